@@ -1,0 +1,43 @@
+"""Every limit, with its reason. The table in docs/hosting.md is generated from these."""
+
+from typing import Self
+
+MB = 1_000_000
+
+
+class Limit(int):
+    """A number that knows its unit and why it is there."""
+
+    text: str
+    reason: str
+
+    def __new__(cls, amount: int, unit: str, reason: str) -> Self:
+        limit = super().__new__(cls, amount * MB if unit == "MB" else amount)
+        limit.text = f"{amount:,} {unit}"
+        limit.reason = reason
+        return limit
+
+
+LINK = Limit(200_000, "characters", "A link. Browsers take more, but mail and chat do not.")
+DOCUMENT = Limit(2, "MB", "A scenario or pasted code, also once a link is unpacked.")
+FILE = Limit(30, "MB", "One file as read. Notebooks carry pictures that are then dropped.")
+KEYS = Limit(100, "keys", "A drawn state. The timeline has a column for each.")
+NODES = Limit(300, "nodes", "A drawn graph, subgraphs included. Graphviz lays it out on every edit.")
+EDGES = Limit(1_000, "edges", "A drawn graph, subgraphs included, for the same reason.")
+TURNS = Limit(200, "turns", "A drawn scenario.")
+SUBGRAPH_DEPTH = Limit(5, "levels", "Drawn subgraphs inside one another.")
+NAME = Limit(100, "characters", "The name of a key, node or thread. It has to fit in a diagram.")
+EXPRESSION = Limit(20_000, "characters", "One expression, note or caption.")
+EXPRESSION_DEPTH = Limit(60, "levels", "Nesting in one expression. Python's compiler recurses over it.")
+DRAWN_STEPS = Limit(2_000, "super-steps", "One turn of a drawn graph, set as LangGraph's `recursion_limit`.")
+STEPS = Limit(15_000, "super-steps", "All runs of one script. Above LangGraph's own default of 10,007.")
+DRAWN_CPU = Limit(5, "seconds", "Processor time for a drawn graph, which normally needs milliseconds.")
+SCRIPT_CPU = Limit(15, "seconds", "Processor time for a script.")
+WALL_TIME = Limit(40, "seconds", "A run by the clock. Tutorials sleep to imitate slow work.")
+MEMORY = Limit(600, "MB", "What a run may add to its worker's memory.")
+OUTPUT = Limit(1, "MB", "What a script prints.")
+TRACE = Limit(40, "MB", "What a worker sends back. Steps hold changes, not whole states.")
+VALUE_DEPTH = Limit(40, "levels", "Nesting recorded of one value. Deeper parts show as `…`.")
+VALUE_SIZE = Limit(2_000_000, "parts", "One recorded value, counting each item inside it.")
+WORKERS = Limit(8, "workers", "Runs at one time. Long runs drop to the lowest priority.")
+QUEUE = Limit(200, "runs", "Runs waiting for a worker. A whole class can edit at one instant.")
