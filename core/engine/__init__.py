@@ -1,0 +1,1 @@
+"""Runs source on real LangGraph in worker processes, and records it."""

@@ -1,0 +1,44 @@
+"""The worker's end of the line. Every event goes out at once, so a killed run keeps its steps."""
+
+import io
+import json
+import threading
+from typing import IO, Any
+
+from .. import limits
+from .freezer import Freezer
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+class Outbox:
+    def __init__(self, line: IO[bytes], freezer: Freezer) -> None:
+        self.freezer = freezer
+        # Held while freezing too: parallel nodes share the table of values.
+        self.lock = threading.RLock()
+        self._line = line
+
+    def send(self, event: str, /, **fields: Any) -> None:
+        with self.lock:
+            text = _encode([event, self.freezer.take_entries(), fields])
+            self._line.write(text.encode(errors="replace") + b"\n")
+            self._line.flush()
+
+
+class _Printed(io.RawIOBase):
+    def __init__(self, outbox: Outbox, stream: str) -> None:
+        self._outbox, self._stream = outbox, stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        text = bytes(data[: 4 * limits.OUTPUT + 4]).decode(errors="replace")
+        self._outbox.send("print", stream=self._stream, text=text)
+        return len(data)
+
+
+def printed(outbox: Outbox, stream: str) -> io.TextIOWrapper:
+    """A stand-in for `sys.stdout` or `sys.stderr`."""
+    raw: Any = _Printed(outbox, stream)
+    return io.TextIOWrapper(raw, encoding="utf-8", errors="replace", newline="\n", line_buffering=True)

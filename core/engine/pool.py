@@ -1,0 +1,112 @@
+"""Runs jobs on warm workers and returns their traces."""
+
+import threading
+from contextlib import suppress
+from functools import cache
+
+import psutil
+
+from .. import limits
+from ..errors import Refused
+from ..trace.failure import Failure
+from ..trace.model import Trace
+from ..trace.reader import BadReply, TraceReader
+from .job import Job
+from .processes import Launcher, Worker, shared_launcher
+from .watchdog import Watchdog, over_limit
+
+# A worker for drawn graphs is replaced before Python's caches, or one big run, make it heavy.
+_JOBS_PER_WORKER = 500
+_HEAVY = 60 * limits.MB
+
+
+class Cancelled(Exception):
+    """The caller withdrew the job."""
+
+
+class Pool:
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._idle: list[Worker] = []
+        self._workers = threading.Semaphore(limits.WORKERS)
+        self._queue = threading.Semaphore(limits.QUEUE)
+
+    def run(self, job: Job, cancel: threading.Event | None = None) -> Trace:
+        cancel = cancel or threading.Event()
+        if not self._queue.acquire(blocking=False):
+            raise Refused(f"The server is busy: {limits.QUEUE.text} are waiting. Try again in a moment.")
+        try:
+            with self._workers:
+                trace = None if cancel.is_set() else self._run(job, cancel)
+        except (OSError, psutil.Error) as error:
+            raise Refused(f"No worker process could be started: {error}.") from error
+        finally:
+            self._queue.release()
+        if trace is None or cancel.is_set():
+            raise Cancelled
+        return trace
+
+    def _take(self, job: Job) -> Worker:
+        # A script gets a process that has seen nobody else's work.
+        with suppress(IndexError):
+            while job.kind == "drawn":
+                worker = self._idle.pop()
+                with suppress(psutil.Error):
+                    if worker.process.status() != psutil.STATUS_ZOMBIE:
+                        return worker
+                worker.close()
+        worker = self._launcher.launch()
+        worker.wait_until_ready()
+        return worker
+
+    def _run(self, job: Job, cancel: threading.Event) -> Trace:
+        worker, reader = self._take(job), TraceReader()
+        watchdog = Watchdog(worker, limits.DRAWN_CPU if job.kind == "drawn" else limits.SCRIPT_CPU, cancel)
+        watchdog.start()
+        try:
+            failure = _exchange(worker, job, reader)
+        except BaseException:
+            worker.close()
+            raise
+        finally:
+            watchdog.finish()
+        if (
+            reader.done
+            and job.kind == "drawn"
+            and not (watchdog.demoted or watchdog.verdict or _worn(worker))
+        ):
+            self._idle.append(worker)
+            return reader.finish()
+        status = worker.close()
+        if reader.done:
+            return reader.finish()
+        died = over_limit("WorkerExit", f"The run's process ended before the run did (exit status {status}).")
+        return reader.finish(watchdog.verdict or failure or died)
+
+
+def _exchange(worker: Worker, job: Job, reader: TraceReader) -> Failure | None:
+    worker.jobs_done += 1
+    try:
+        worker.jobs.write(job.model_dump_json().encode() + b"\n")
+        worker.jobs.flush()
+        while not reader.done:
+            line = worker.replies.readline(limits.TRACE + 1)
+            if not line.endswith(b"\n") and len(line) <= limits.TRACE:
+                break
+            reader.feed(line)
+    except BadReply as error:
+        return over_limit("LimitExceeded", str(error))
+    except OSError:
+        pass  # the worker died, which the caller reports
+    return None
+
+
+def _worn(worker: Worker) -> bool:
+    with suppress(psutil.Error):
+        return worker.jobs_done >= _JOBS_PER_WORKER or worker.memory_added() > _HEAVY
+    return True
+
+
+@cache
+def shared_pool() -> Pool:
+    return Pool(shared_launcher())

@@ -1,0 +1,41 @@
+"""Follows each item of a key through the merges: who wrote it, and which step removed it."""
+
+from dataclasses import dataclass
+
+from .changes import compare, count_items, only_appends
+from .values import Value
+
+
+@dataclass(slots=True)
+class Origin:
+    # None: nobody's write, as for an edit in place or what a thread already held.
+    node: str | None
+    step: int | None
+    removed_by: str | None = None
+    removed_in: int | None = None
+
+
+class Origins:
+    """One key's items, in order. Appending extends `items`; any other change makes a new list."""
+
+    def __init__(self) -> None:
+        self.items: list[Origin] = []
+        self._value: Value | None = None
+
+    def advance(self, value: Value | None, node: str | None, step: int | None) -> None:
+        old, self._value = self._value, value
+        if value is old:
+            return
+        if only_appends(old, value):
+            self.items.extend(Origin(node, step) for _ in range(count_items(value) - len(self.items)))
+            return
+        items = []
+        for mark, old_at, _ in compare(old, value):
+            if old_at is not None and mark == "kept":
+                items.append(self.items[old_at])
+                continue
+            if old_at is not None and step is not None:
+                self.items[old_at].removed_by, self.items[old_at].removed_in = node, step
+            if mark != "removed":
+                items.append(Origin(node, step))
+        self.items = items
