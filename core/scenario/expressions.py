@@ -4,14 +4,19 @@ Three rules keep it so. Attributes come from a fixed list with no way into Pytho
 Classes, modules and the model can be called but never held, so nothing that outlives a run can be
 changed. `state` cannot be rebound and every `Send` names its node, so `state.<key>` is always a
 field of the user's own class.
+
+LangChain makes a prompt or a chain of `message + "text"`. That is inert unless something invokes it,
+which only LangGraph would, on a router's result: write_graph.py returns computed results in a list.
 """
 
 import ast
 import difflib
+import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from .names import is_python_name
 from .routes import results
 from .syntax import BadExpression, is_name, json_words, one_line, parse, quoted, rewrite, state_key, string_in
 
@@ -31,6 +36,7 @@ CALLABLES = _words(
 MEMBERS = {"re": _words("sub findall split search"), "llm": _words("invoke get_num_tokens_from_messages")}
 _MUTATORS = _words("add append clear discard extend insert pop remove reverse setdefault sort update")
 _SETTABLE = _words("content id name")
+_COPIED_WITH = _SETTABLE | {"tool_calls"}
 ATTRIBUTES = (
     _MUTATORS
     | _SETTABLE
@@ -73,7 +79,8 @@ def to_python(text: str, context: Context) -> str:
         text = rewrite(text, lambda node: _as_attribute(node, context))
     source = one_line(text)
     try:
-        compile(parse(source)[0], "", "exec", dont_inherit=True)
+        with warnings.catch_warnings(action="ignore"):  # "is" with a literal
+            compile(parse(source)[0], "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         raise BadExpression(f"This is not valid Python: {getattr(error, 'msg', error)}.") from None
     return source
@@ -82,6 +89,8 @@ def to_python(text: str, context: Context) -> str:
 def _as_attribute(node: ast.AST, context: Context) -> ast.expr | None:
     key = state_key(node)
     if key is None or isinstance(node, ast.Compare) or key.value not in (context.keys or ()):
+        return None
+    if not is_python_name(str(key.value)):
         return None
     return ast.Attribute(ast.Name("state", ast.Load()), str(key.value), getattr(node, "ctx", ast.Load()))
 
@@ -107,7 +116,8 @@ class _Checker:
 
     def _visit(self, node: ast.AST, parent: ast.AST, bound: frozenset[str]) -> None:
         if not isinstance(node, _SYNTAX):
-            raise BadExpression(f"`{ast.unparse(node)[:40].strip()}` is not allowed in an expression.")
+            typed = ast.get_source_segment(self._text, node) or self._text
+            raise BadExpression(f"`{typed[:40].strip()}` is not allowed in an expression.")
         if isinstance(node, ast.Name):
             self._name(node, parent, bound)
         elif isinstance(node, ast.Attribute):
@@ -122,8 +132,10 @@ class _Checker:
             self._comprehension(node, bound)
             return
         self._key(node)
+        tests_type = isinstance(node, ast.Call) and is_name(node.func, "isinstance")
         for child in ast.iter_child_nodes(node):
-            self._visit(child, node, bound)
+            for part in child.elts if tests_type and isinstance(child, ast.Tuple) else [child]:
+                self._visit(part, node, bound)
 
     def _comprehension(self, node: ast.expr, bound: frozenset[str]) -> None:
         # A name counts as bound only where Python binds it; elsewhere it would reach a global.
@@ -205,6 +217,9 @@ class _Checker:
             raise BadExpression(f"`.{name}` is not available in an expression.{_nearest(name, ATTRIBUTES)}")
         elif not isinstance(node.ctx, ast.Load) and name not in _SETTABLE:
             raise BadExpression(f"`.{name}` cannot be set.")
+        elif name in ("copy", "model_copy") and not (called and _is_plain_copy(parent)):
+            fields = ", ".join(sorted(_COPIED_WITH))
+            raise BadExpression(f'Call `.{name}()`, or give it `update={{"content": ...}}` with {fields}.')
         elif name in _MUTATORS and context.role == "route":
             raise BadExpression(f"A conditional edge cannot change things with `.{name}`.")
 
@@ -226,6 +241,24 @@ class _Checker:
         is_read = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
         if key and is_read and keys is not None and key.value not in keys:
             raise BadExpression(f"The state has no key `{key.value!s}`.{_nearest(str(key.value), keys)}")
+
+
+def _is_plain_copy(call: ast.AST) -> bool:
+    """Pydantic does not check `update`, so any other entry could stand in for an object's own methods."""
+    match call:
+        case ast.Call(args=[], keywords=words):
+            return all(
+                word.arg == "deep" or (word.arg == "update" and _sets_fields(word.value)) for word in words
+            )
+    return False
+
+
+def _sets_fields(update: ast.AST) -> bool:
+    return isinstance(update, ast.Dict) and all(key and string_in(key) in _COPIED_WITH for key in update.keys)
+
+
+def may_mutate(text: str) -> bool:
+    return any(f".{method}(" in text for method in _MUTATORS)
 
 
 def _as_subscript(node: ast.AST) -> ast.expr | None:

@@ -1,6 +1,7 @@
 """Documents to and from JSON."""
 
 import json
+import math
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -55,6 +56,8 @@ def _unique_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def parse_json(text: str) -> dict[str, Any]:
     if len(text) > limits.DOCUMENT:
         raise Refused(f"The scenario is larger than the limit of {limits.DOCUMENT.text}.")
+    if not text.strip():
+        raise Refused("This file is empty.")
     try:
         fields = json.loads(text, object_pairs_hook=_unique_fields)
         json.dumps(fields, ensure_ascii=False).encode()  # a lone surrogate could never be shown
@@ -72,7 +75,7 @@ def parse_json(text: str) -> dict[str, Any]:
 
 
 def check_format(version: Any) -> None:
-    if type(version) in (int, float) and version > FORMAT:
+    if type(version) in (int, float) and FORMAT < version < math.inf:
         raise Refused(
             f"This was made by a newer Reducer Playground (format {version}; this one reads {FORMAT}). "
             "Upgrade to open it."

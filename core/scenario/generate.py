@@ -6,7 +6,7 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 
 from .. import limits
-from .expressions import Context
+from .expressions import Context, may_mutate
 from .listing import Generated, Listing, Problem
 from .model import Path, Scenario, Turn
 from .names import START
@@ -59,7 +59,7 @@ def uses_model(scenario: Scenario) -> bool:
 
 
 def _has_side_effects(scenario: Scenario) -> bool:
-    return any(
+    return any(map(may_mutate, _expressions(scenario))) or any(
         any(node.in_place for node in graph.nodes)
         or any(REDUCERS[k.reducer].group == MISTAKES for k in graph.keys)
         for _, graph in scenario.graphs()

@@ -37,6 +37,7 @@ _DICTIONARY = (
 )
 _HEADER = re.compile(r"v(\d{1,6})\.(\d{1,9})\.")
 _OPTION = re.compile(r"&(?:amp;)?([a-z]+)=([\w.-]*\w)", re.ASCII)
+_PUNCTUATION = ".,;:!)]}\"'…"
 _CUT_OFF = "This link is cut off: {}. Ask for it again, or for the scenario file."
 _DAMAGED = (
     "This link is damaged: part of it was changed on the way. Ask for it again, or for the scenario file."
@@ -67,7 +68,7 @@ def unpack(packed: str) -> Document:
         raise Refused("This link holds no scenario: the part after `#` should begin with `v1.`.")
     check_format(int(header[1]))
     length = int(header[2])
-    data = packed[header.end() :].partition("&")[0][:length]
+    data = re.split(r"[&?]", packed[header.end() :], maxsplit=1)[0].rstrip(_PUNCTUATION)[:length]
     if len(data) < length:
         raise Refused(_CUT_OFF.format(f"{len(data):,} of its {length:,} characters arrived"))
     inflate = zlib.decompressobj(zdict=_DICTIONARY)
@@ -90,7 +91,8 @@ def fragment(packed: str, options: dict[str, str]) -> str:
 def make_link(document: Document, base: str = DEFAULT_BASE, step: str = "last") -> str:
     """Ending on the step keeps chat programs from trimming a final `-` or `_` off the data."""
     page = CODE_PAGE if isinstance(document, Project) else ""
-    link = f"{base.partition('#')[0].rstrip('/')}/{page}#{fragment(pack(document), {'step': step})}"
+    address, mark, query = base.strip().partition("#")[0].partition("?")
+    link = f"{address.rstrip('/')}/{page}{mark}{query}#{fragment(pack(document), {'step': step})}"
     if len(link) > limits.LINK:
         raise Refused(f"This is too large for a link (the limit is {limits.LINK.text}). Share it as a file.")
     return link
@@ -100,7 +102,9 @@ def read_link(link: str) -> Link:
     """Reads a whole address or just its fragment, also after mail or chat has wrapped or encoded it."""
     if len(link) > 2 * limits.LINK:  # room for what wrapping and encoding add
         raise Refused(f"This link is too large: the limit is {limits.LINK.text}.")
-    return read_fragment(re.sub(r"[\s>\\\u200b\u00ad]", "", unquote(unquote(link))).rpartition("#")[2])
+    pieces = re.sub(r"[\s>\\\u200b\u00ad]", "", unquote(unquote(link))).split("#")
+    # The last: in `[text](address)`, the text may be a shortened copy.
+    return read_fragment(next(filter(_HEADER.match, reversed(pieces)), pieces[-1]))
 
 
 def read_fragment(text: str) -> Link:

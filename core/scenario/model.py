@@ -35,15 +35,27 @@ def _folded(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _distinct_names(entries: Any) -> Any:
+    """Names are trimmed, and one must not silently take another's place."""
+    if isinstance(entries, dict):
+        _refuse_repeats("an entry for", (str(name).strip() for name in entries))
+    return entries
+
+
 def _known_reducer(name: str) -> str:
     if name not in REDUCERS:
         raise ValueError(f"There is no reducer `{name}`. The reducers are: {', '.join(REDUCERS)}.")
     return name
 
 
-Text = Annotated[str, StringConstraints(max_length=limits.EXPRESSION, strip_whitespace=True)]
+Text = Annotated[
+    str,
+    StringConstraints(max_length=limits.EXPRESSION, strip_whitespace=True),
+    BeforeValidator(lambda value: "" if value is None else value),
+]
 Expression = Annotated[Text, BeforeValidator(_as_expression)]
 Name = Annotated[str, AfterValidator(valid_name)]
+ByKey = Annotated[dict[Name, Expression], BeforeValidator(_distinct_names)]
 Choice = BeforeValidator(_folded)
 
 
@@ -65,7 +77,7 @@ class Key(Part):
 
 class Node(Part):
     name: Annotated[str, AfterValidator(valid_node_name)]
-    writes: dict[Name, Expression] = Field(default_factory=dict)
+    writes: ByKey = Field(default_factory=dict)
     in_place: tuple[Expression, ...] = ()
     # Wait for all incoming edges.
     join: bool = False
@@ -132,8 +144,8 @@ class Graph(Part):
 class Turn(Part):
     kind: Annotated[Literal["input", "update", "resume", "fork"], Choice] = "input"
     thread: Name = "1"
-    values: dict[Name, Expression] = Field(default_factory=dict)
-    as_node: str = ""
+    values: ByKey = Field(default_factory=dict)
+    as_node: Text = ""
     # For resume: what `interrupt` returns. Empty just continues.
     answer: Expression = ""
     # For fork: LangGraph's number of the step to go back to.

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from .. import limits
@@ -79,15 +80,24 @@ def rewrite(text: str, replace: Replacer) -> str:
     tree = Transformer().generic_visit(tree)  # type: ignore[assignment]
     for inner_quote in ('"', "'"):
         patched = _patch(text, changes, inner_quote)
-        try:
-            if ast.dump(_parse(patched)) == ast.dump(tree):
-                return patched
-        except (SyntaxError, ValueError):
-            continue
+        if _means(patched, tree):
+            return patched
+    return _unparsed(tree, "That name cannot be written inside an f-string.")
+
+
+def _means(text: str, tree: ast.AST) -> bool:
     try:
-        return ast.unparse(tree)
-    except ValueError:
-        raise BadExpression("That name cannot be written inside an f-string.") from None
+        return ast.dump(_parse(text)) == ast.dump(tree)
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+
+
+def _unparsed(tree: ast.AST, otherwise: str) -> str:
+    """Read back, because `ast.unparse` can turn text in an f-string's format into code."""
+    with suppress(ValueError):
+        if _means(text := ast.unparse(tree), tree):
+            return text
+    raise BadExpression(otherwise)
 
 
 def _patch(text: str, changes: list[tuple[ast.expr, ast.expr]], quote: str) -> str:
@@ -115,10 +125,7 @@ def one_line(text: str) -> str:
     bare_tuple = isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Tuple)
     if text.isprintable() and not bare_tuple and "#" not in text and ";" not in text:
         return text
-    try:
-        return ast.unparse(tree)
-    except ValueError:
-        raise BadExpression("Write this f-string on one line, without control characters.") from None
+    return _unparsed(tree, "Write this on one line, with no comment or control character.")
 
 
 def is_name(node: ast.AST, name: str) -> bool:

@@ -118,9 +118,14 @@ class _GraphWriter:
 
     def _router(self, route: Route) -> str:
         name = self._out.name(f"after_{route.source.strip('_')}")
+        path, result = self._route_path(route), self._destination(route, None)
         self._out.block()
-        self._out.line(self._signature(name, None), self._route_path(route))
-        self._out.line(f"    return {self._destination(route, None)}", self._route_path(route))
+        self._out.line(self._signature(name, None), path)
+        if targets_of(route.to).open:
+            # LangGraph would invoke a chain that is returned bare, and hand it the run's internals.
+            self._out.line(f"    chosen = {result}", path)
+            result = "chosen if isinstance(chosen, list | tuple) else [chosen]"
+        self._out.line(f"    return {result}", path)
         return name
 
     def _edges(self) -> None:

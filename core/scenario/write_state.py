@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from .expressions import BUILTINS, Context
+from .expressions import Context
 from .listing import RESERVED, Listing, Problem
 from .model import Graph, Key, Path
 from .names import is_python_name
@@ -10,6 +10,8 @@ from .reducers import REDUCERS
 from .syntax import quoted
 
 _PYTHON_TYPES = {"messages": "list", "any": "Any"}
+_IN_ANNOTATIONS = ("list", "str", "int", "float", "bool", "dict", "set")
+_PYDANTICS = frozenset([*dir(BaseModel), "Config", "mro"])
 
 
 def write_state(listing: Listing, graph: Graph, path: Path, name: str) -> None:
@@ -44,17 +46,8 @@ def write_state(listing: Listing, graph: Graph, path: Path, name: str) -> None:
 
 def _can_be_field(name: str, graph: Graph) -> bool:
     """A field with a default hides that name from the rest of the class body."""
-    hides = name in RESERVED or name in BUILTINS & {
-        "list",
-        "str",
-        "int",
-        "float",
-        "bool",
-        "dict",
-        "set",
-        "max",
-    }
-    is_pydantics = graph.style == "pydantic" and (name.startswith(("_", "model_")) or name in dir(BaseModel))
+    hides = name in RESERVED or name in _IN_ANNOTATIONS
+    is_pydantics = graph.style == "pydantic" and (name.startswith(("_", "model_")) or name in _PYDANTICS)
     return is_python_name(name) and not hides and not is_pydantics
 
 
