@@ -9,7 +9,11 @@ from ..errors import Refused
 from ..scenario.examples import examples
 from ..scenario.files import loads, text_of
 from ..scenario.links import read_link
-from ..scenario.model import Document, File, Project
+from ..scenario.model import Document, Project
+from ..scripts.blocks import MARKDOWN, NOTEBOOK
+from ..scripts.imports import imported_paths
+from ..scripts.notebooks import is_json_notebook
+from ..scripts.projects import project_of, read_file
 
 _LINK = re.compile(r"://|(^|#|%23)v\d+\.\d+\.")
 
@@ -34,11 +38,32 @@ def _is_file(source: str) -> bool:
 
 
 def _read_file(path: Path) -> Document:
+    data = _bytes(path)
+    text = text_of(data, path.name)
+    if path.suffix.lower() in (".py", NOTEBOOK, *MARKDOWN) or is_json_notebook(text):
+        return _with_its_modules(path, data)
+    if path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "[")):
+        return loads(text)
+    return _with_its_modules(path, data)
+
+
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            text = text_of(file.read(limits.FILE + 1), path.name)
+            return file.read(limits.FILE + 1)
     except OSError as error:
         raise Refused(f"`{path}` cannot be read: {error.strerror}.") from None
-    if path.suffix.lower() == ".py":
-        return Project(files=(File(name=path.name, text=text),))
-    return loads(text)
+
+
+def _with_its_modules(path: Path, data: bytes) -> Project:
+    """Only the modules that it imports: the run sees no other file, and a link holds no other."""
+    path = path.parent.resolve() / path.name
+    top = next((folder for folder in path.parents if not (folder / "__init__.py").is_file()), path.parent)
+    files = [read_file(path.relative_to(top).as_posix(), data)]
+    for file in files:
+        for name in imported_paths(file):
+            is_new = all(name != known.name for known in files) and len(files) <= limits.PROJECT_FILES
+            # A link named like a module may lead to any file.
+            if is_new and _is_file(str(top / name)) and (top / name).resolve().suffix == ".py":
+                files.append(read_file(name, _bytes(top / name)))
+    return project_of(files)

@@ -1,10 +1,20 @@
 """The job that runs a document."""
 
+import re
+from pathlib import PurePosixPath
+
 from ..errors import Refused
+from ..scenario.expressions import Context, to_python
 from ..scenario.generate import generate
 from ..scenario.listing import Problem
-from ..scenario.model import Document, Scenario
+from ..scenario.model import Document, Project, Scenario
+from ..scenario.syntax import BadExpression, json_words, one_line, rewrite
+from ..scripts.blocks import BadScript, runnable_program
+from ..scripts.export import other_files
+from ..scripts.projects import project_of
 from .job import Cell, Job
+
+__all__ = ["BadScript", "job_for"]
 
 
 def job_for(document: Document) -> Job:
@@ -13,8 +23,41 @@ def job_for(document: Document) -> Job:
         if generated.problems:
             raise Refused(_describe(generated.problems[0]))
         return Job.drawn(generated.source)
-    main = document.files[0]
-    return Job(kind="script", cells=(Cell(name=main.name, source=main.text),))
+    program = runnable_program(document)
+    _check_paths(document)
+    return Job(
+        kind="script",
+        cells=tuple(Cell(name=b.name, source=b.source, first_line=b.first_line) for b in program.blocks),
+        keep_going=program.in_cells,
+        main=document.files[0].name,
+        files=other_files(document),
+        input=_input(document.input),
+        replies=tuple(_reply(text, number) for number, text in enumerate(document.replies, 1)),
+    )
+
+
+def _check_paths(project: Project) -> None:
+    """The files are written into the run's scratch folder under these names."""
+    folders = {str(folder) for file in project.files for folder in PurePosixPath(file.name).parents}
+    for file in project_of(project.files).files:
+        if re.search(r"\\|^[A-Za-z]:|(^|/)\.{0,2}(/|$)", file.name) or file.name in folders:
+            raise Refused(f"`{file.name}` cannot be the name of a file in a project.")
+
+
+def _input(text: str) -> str:
+    """Unlike a reply, it may use the script's own classes, so any expression will do."""
+    try:
+        return one_line(rewrite(text, json_words)) if text else ""
+    except BadExpression as error:
+        raise Refused(f"In the input: {error}") from None
+
+
+def _reply(text: str, number: int) -> str:
+    try:
+        return to_python(text, Context("value"))
+    except BadExpression as error:
+        advice = f" Try: {error.suggestion}" if error.suggestion else ""
+        raise Refused(f"In reply {number}: {error}{advice}") from None
 
 
 def _describe(problem: Problem) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Cell(BaseModel):
@@ -12,6 +12,8 @@ class Cell(BaseModel):
 
     name: str
     source: str
+    # The blocks of a Markdown file share its name and count its lines.
+    first_line: int = 1
 
 
 class Job(BaseModel):
@@ -24,6 +26,14 @@ class Job(BaseModel):
     seed: int = 0
     # Also make the costly checks that findings need.
     probes: bool = False
+    # As in a notebook: a cell that raises is reported, and the later cells still run.
+    keep_going: bool = False
+    # The file that the cells come from, and the project's other files by name.
+    main: str = "graph.py"
+    files: dict[str, str] = Field(default_factory=dict)
+    # Expressions: the input for a graph that is never called, and the stand-in model's replies.
+    input: str = ""
+    replies: tuple[str, ...] = ()
 
     @classmethod
     def drawn(cls, source: str) -> "Job":

@@ -3,6 +3,7 @@
 import io
 import json
 import threading
+from collections.abc import Callable
 from typing import IO, Any
 
 from .. import limits
@@ -16,6 +17,9 @@ class Outbox:
         self.freezer = freezer
         # Held while freezing too: parallel nodes share the table of values.
         self.lock = threading.RLock()
+        # Once the user's code has ended, what its functions print in the probes is not its output.
+        self.muted = False
+        self.on_run: Callable[[], None] = lambda: None
         self._line = line
 
     def send(self, event: str, /, **fields: Any) -> None:
@@ -23,6 +27,8 @@ class Outbox:
             text = _encode([event, self.freezer.take_entries(), fields])
             self._line.write(text.encode(errors="replace") + b"\n")
             self._line.flush()
+        if event == "run":
+            self.on_run()
 
 
 class _Printed(io.RawIOBase):
@@ -32,9 +38,14 @@ class _Printed(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        """For libraries that ask. A worker's real one leads nowhere."""
+        return 1 if self._stream == "stdout" else 2
+
     def write(self, data: Any) -> int:
-        text = bytes(data[: 4 * limits.OUTPUT + 4]).decode(errors="replace")
-        self._outbox.send("print", stream=self._stream, text=text)
+        if not self._outbox.muted:
+            text = bytes(data[: 4 * limits.OUTPUT + 4]).decode(errors="replace")
+            self._outbox.send("print", stream=self._stream, text=text)
         return len(data)
 
 

@@ -1,13 +1,19 @@
 """Finds the user's own line for a function, a call or an exception."""
 
+import errno
 import functools
 import inspect
+import socket
 import traceback
 from types import CodeType, FrameType
 from typing import Any
 
+from .confinement import walls
+from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL
+
 PlaceFields = dict[str, Any]
 _LONGEST_MESSAGE = 4_000
+_DEEPEST_CAUSE = 10
 
 
 class Places:
@@ -37,15 +43,37 @@ class Places:
         places = [self._at(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename in self.files and error.lineno:
             places.append({"file": self.files[error.filename], "line": error.lineno})
-        return {
+        fields = {
             "type": type(error).__name__,
             "message": _message(error),
             "place": next(filter(None, reversed(places)), None),
         }
+        if limit := _limit_met(error):
+            fields |= {"message": limit, "limit": True}
+        return fields
 
 
 def _message(error: BaseException) -> str:
     try:
-        return str(error)[:_LONGEST_MESSAGE]
+        message = str(error)[:_LONGEST_MESSAGE]
     except Exception:  # the user's own __str__
         return ""
+    if isinstance(error, SystemExit):
+        return f"The script called `sys.exit` with: {message}"
+    if walls.confined and _was_denied(error):
+        return f"{message}. Code runs confined here: no network, no other processes, no files but its own."
+    return message
+
+
+def _was_denied(error: BaseException | None) -> bool:
+    for _ in range(_DEEPEST_CAUSE):
+        if isinstance(error, PermissionError | socket.gaierror) and error.errno:
+            return True
+        error = None if error is None else error.__cause__ or error.__context__
+    return False
+
+
+def _limit_met(error: BaseException) -> str | None:
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY
+    return SCRATCH_FULL if isinstance(error, OSError) and error.errno == errno.EFBIG else None

@@ -1,7 +1,8 @@
 """Runs jobs on warm workers and returns their traces."""
 
+import tempfile
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 
 import psutil
@@ -11,8 +12,9 @@ from ..errors import Refused
 from ..trace.failure import Failure
 from ..trace.model import Trace
 from ..trace.reader import BadReply, TraceReader
+from .confinement.check import HOLDS, check_job
 from .job import Job
-from .processes import Launcher, Worker, shared_launcher
+from .processes import CannotConfine, Launcher, Worker, shared_launcher
 from .watchdog import Watchdog, over_limit
 
 # A worker for drawn graphs is replaced before Python's caches, or one big run, make it heavy.
@@ -29,15 +31,46 @@ class Pool:
         self._launcher = launcher
         self._idle: list[Worker] = []
         self._workers = threading.Semaphore(limits.WORKERS)
+        self._script_workers = threading.Semaphore(limits.SCRIPT_WORKERS)
         self._queue = threading.Semaphore(limits.QUEUE)
+        self._checking = threading.Lock()
+        self._confines: bool | None = None
 
-    def run(self, job: Job, cancel: threading.Event | None = None) -> Trace:
+    def can_confine(self) -> bool:
+        """Whether a worker that tried to get out was stopped. Found out once."""
+        try:
+            return self._check_once()
+        except (OSError, psutil.Error):  # no worker started, so the next call tries again
+            return False
+
+    def _check_once(self) -> bool:
+        with self._checking:
+            if self._confines is None:
+                try:
+                    worker = self._start(confine=True)
+                except CannotConfine:
+                    self._confines = False
+                else:
+                    with tempfile.TemporaryDirectory() as folder:
+                        trace = self._run(worker, check_job(folder), threading.Event())
+                    if trace.error and trace.error.limit:
+                        raise ChildProcessError("the check of confinement was cut short")
+                    self._confines = trace.stdout == HOLDS
+            return self._confines
+
+    def run(self, job: Job, cancel: threading.Event | None = None, allow_unconfined: bool = False) -> Trace:
+        """`allow_unconfined` is for the person who started the program. It never lifts confinement."""
         cancel = cancel or threading.Event()
         if not self._queue.acquire(blocking=False):
             raise Refused(f"The server is busy: {limits.QUEUE.text} are waiting. Try again in a moment.")
         try:
-            with self._workers:
-                trace = None if cancel.is_set() else self._run(job, cancel)
+            confine = self._check_once()
+            if job.kind == "script" and not (confine or allow_unconfined):
+                raise Refused(
+                    "This system cannot confine code, so only the person who started the program can run it."
+                )
+            with self._script_workers if job.kind == "script" else nullcontext(), self._workers:
+                trace = None if cancel.is_set() else self._run(self._take(job, confine), job, cancel)
         except (OSError, psutil.Error) as error:
             raise Refused(f"No worker process could be started: {error}.") from error
         finally:
@@ -46,7 +79,7 @@ class Pool:
             raise Cancelled
         return trace
 
-    def _take(self, job: Job) -> Worker:
+    def _take(self, job: Job, confine: bool) -> Worker:
         # A script gets a process that has seen nobody else's work.
         with suppress(IndexError):
             while job.kind == "drawn":
@@ -55,12 +88,15 @@ class Pool:
                     if worker.process.status() != psutil.STATUS_ZOMBIE:
                         return worker
                 worker.close()
-        worker = self._launcher.launch()
+        return self._start(confine=confine)
+
+    def _start(self, *, confine: bool) -> Worker:
+        worker = self._launcher.launch(confine=confine)
         worker.wait_until_ready()
         return worker
 
-    def _run(self, job: Job, cancel: threading.Event) -> Trace:
-        worker, reader = self._take(job), TraceReader()
+    def _run(self, worker: Worker, job: Job, cancel: threading.Event) -> Trace:
+        reader = TraceReader()
         watchdog = Watchdog(worker, limits.DRAWN_CPU if job.kind == "drawn" else limits.SCRIPT_CPU, cancel)
         watchdog.start()
         try:

@@ -1,16 +1,20 @@
 """Starts and ends worker processes: forked from a warm one on Linux, started afresh elsewhere."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Protocol
 
 import psutil
+
+from .scratch import make_scratch, remove_scratch
 
 # A private package name leaves `core` free for a user's own modules.
 _BOOT = """
@@ -18,7 +22,7 @@ import gc, importlib, importlib.util, sys
 gc.disable()
 spec = importlib.util.spec_from_file_location("_playground", sys.argv[1])
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-importlib.import_module("_playground.engine.worker").main(sys.argv[2])
+importlib.import_module("_playground.engine.worker").main(*sys.argv[2:])
 """
 # All that a worker learns of the server's environment, which may hold secrets.
 _PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "SYSTEMROOT", "APPDATA")
@@ -31,22 +35,29 @@ _SETTINGS = {
 }
 
 
+class CannotConfine(ChildProcessError):
+    """A worker that was to be confined could not be, and ended without reading a job."""
+
+
 class Worker:
-    def __init__(self, pid: int, jobs: IO[bytes], replies: IO[bytes], end: Callable[[], int]) -> None:
-        self.jobs, self.replies = jobs, replies
+    def __init__(
+        self, pid: int, jobs: IO[bytes], replies: IO[bytes], scratch: str, end: Callable[[], int]
+    ) -> None:
+        self.jobs, self.replies, self.scratch = jobs, replies, scratch
         self.jobs_done = 0
         self.process = psutil.Process(pid)
         self._end = end
-        self._memory_at_start: int | None = None
+        self._memory_at_start = 0
 
     def wait_until_ready(self) -> None:
-        if self._memory_at_start is None:
-            if self.replies.readline() != b"ready\n":
-                raise ChildProcessError("a worker did not start")
-            self._memory_at_start = self.process.memory_info().rss
+        greeting = self.replies.readline().decode()
+        if greeting != "ready\n":
+            self.close()
+            raise CannotConfine(greeting.strip()) if greeting else ChildProcessError("a worker did not start")
+        self._memory_at_start = self.process.memory_info().rss
 
     def memory_added(self) -> int:
-        return int(self.process.memory_info().rss - (self._memory_at_start or 0))
+        return int(self.process.memory_info().rss - self._memory_at_start)
 
     def cpu_seconds(self) -> float:
         times = self.process.cpu_times()
@@ -58,17 +69,18 @@ class Worker:
         for stream in (self.jobs, self.replies):
             with suppress(OSError):
                 stream.close()
+        remove_scratch(self.scratch)
         return status
 
 
 class Launcher(Protocol):
-    def launch(self) -> Worker: ...
+    def launch(self, *, confine: bool) -> Worker: ...
 
 
-def _start(mode: str, stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
+def _start(stdin: Any, stdout: Any, *arguments: str) -> "subprocess.Popen[bytes]":
     package = Path(__file__).parents[1] / "__init__.py"
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _BOOT, str(package), mode],
+        [sys.executable, "-P", "-c", _BOOT, str(package), *arguments],
         stdin=stdin,
         stdout=stdout,
         env={name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _SETTINGS,
@@ -84,23 +96,24 @@ class Forker:
     def _restart(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
-            self._parent = _start("fork", theirs, subprocess.DEVNULL)
+            self._parent = _start(theirs, subprocess.DEVNULL, "fork")
 
-    def launch(self) -> Worker:
+    def launch(self, *, confine: bool) -> Worker:
         ours, theirs = socket.socketpair()
-        with self._lock, ours, theirs:
+        with self._lock, ours, theirs, ExitStack() as on_failure:
             if self._parent.poll() is not None:
                 self._control.close()
                 self._restart()
-            control = self._control
-            socket.send_fds(control, [b"fork"], [theirs.fileno()])
+            control, scratch = self._control, make_scratch()
+            on_failure.callback(remove_scratch, scratch)
+            socket.send_fds(control, [json.dumps([scratch, confine]).encode()], [theirs.fileno()])
             answer = control.recv(32)
             if not answer:
                 raise ChildProcessError("a worker did not start")
             process = psutil.Process(int(answer))
-            return Worker(
-                process.pid, ours.makefile("wb"), ours.makefile("rb"), lambda: self._end(control, process)
-            )
+            on_failure.pop_all()
+            end = partial(self._end, control, process)
+            return Worker(process.pid, ours.makefile("wb"), ours.makefile("rb"), scratch, end)
 
     def _end(self, control: socket.socket, process: psutil.Process) -> int:
         with self._lock, suppress(OSError, ValueError):
@@ -116,18 +129,25 @@ class Spawner:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._spare = _start("single", subprocess.PIPE, subprocess.PIPE)
+        self._spare = self._spawn()
 
-    def launch(self) -> Worker:
-        with self._lock:
-            process, self._spare = self._spare, _start("single", subprocess.PIPE, subprocess.PIPE)
+    def _spawn(self) -> Worker:
+        scratch = make_scratch()
+        process = _start(subprocess.PIPE, subprocess.PIPE, "single", scratch, str(os.getpid()))
         assert process.stdin and process.stdout
 
         def end() -> int:
             process.kill()
             return process.wait()
 
-        return Worker(process.pid, process.stdin, process.stdout, end)
+        return Worker(process.pid, process.stdin, process.stdout, scratch, end)
+
+    def launch(self, *, confine: bool) -> Worker:
+        if confine:
+            raise CannotConfine("only a forked worker on Linux can be confined")
+        with self._lock:
+            worker, self._spare = self._spare, self._spawn()
+        return worker
 
 
 _shared: Launcher | None = None

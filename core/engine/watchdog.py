@@ -10,11 +10,15 @@ import psutil
 from .. import limits
 from ..trace.failure import Failure
 from .processes import Worker
+from .scratch import is_overfull
+from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL
 
 _CHECK_EVERY = 0.05
 _LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19) if sys.platform == "win32" else 19
 # Processor seconds after which a run makes way for other people's short ones.
 _LONG_RUN = 0.25
+# Replies count as written, and files may be written over a few times.
+_MOST_WRITTEN = limits.TRACE + 5 * limits.SCRATCH
 
 
 def over_limit(kind: str, message: str) -> Failure:
@@ -30,6 +34,7 @@ class Watchdog(threading.Thread):
         self._finished = threading.Event()
         self._started_at = time.monotonic()
         self._cpu_at_start = worker.cpu_seconds()
+        self._written_at_start = self._written()
 
     def run(self) -> None:
         with suppress(psutil.Error):  # the worker died; its reader reports that
@@ -43,6 +48,12 @@ class Watchdog(threading.Thread):
         self._finished.set()
         self.join()
 
+    def _written(self) -> int:
+        """Counts also what goes into a deleted file, which no look at the folder finds."""
+        with suppress(AttributeError, ValueError, psutil.Error):  # only Linux keeps this count
+            return int(self._worker.process.io_counters().write_chars)
+        return 0
+
     def _check(self) -> Failure | None:
         cpu = self._worker.cpu_seconds() - self._cpu_at_start
         if self._cancel.is_set():
@@ -54,9 +65,11 @@ class Watchdog(threading.Thread):
         if time.monotonic() - self._started_at > limits.WALL_TIME:
             return over_limit("TimeLimit", f"The run took longer than the limit of {limits.WALL_TIME.text}.")
         if self._worker.memory_added() > limits.MEMORY:
-            return over_limit(
-                "MemoryError", f"The run needed more memory than the limit of {limits.MEMORY.text}."
-            )
+            return over_limit("MemoryError", OUT_OF_MEMORY)
+        if self._worker.process.num_threads() > limits.THREADS:
+            return over_limit("LimitExceeded", f"The run went past the limit of {limits.THREADS.text}.")
+        if is_overfull(self._worker.scratch) or self._written() - self._written_at_start > _MOST_WRITTEN:
+            return over_limit("LimitExceeded", SCRATCH_FULL)
         if cpu > _LONG_RUN and not self.demoted:
             self.demoted = True
             self._worker.process.nice(_LOWEST_PRIORITY)

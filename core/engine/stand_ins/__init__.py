@@ -1,0 +1,1 @@
+"""What a script gets in place of a model provider, a keyboard, a `.env` file or a notebook's display."""
