@@ -93,6 +93,6 @@ def build_cell(step: Step, key: str, origins: Origins, *, whole: bool = False) -
         cell.chips += (
             [*fold, *map(chip, run[-count:])] if mark == "kept" else [*map(chip, run[:count]), *fold]
         )
-    if rest := sum(map(len, runs[_MOST_RUNS:])):
-        cell.chips.append(Chip("kept", None, None, folded=rest))
+    rest = Counter(edit.mark for run in runs[_MOST_RUNS:] for edit in run)
+    cell.chips += [Chip(mark, None, None, folded=count) for mark, count in rest.items()]
     return cell
