@@ -42,16 +42,8 @@ def generate(scenario: Scenario) -> Generated:
     return listing.finish()
 
 
-def _expressions(scenario: Scenario) -> list[str]:
-    texts = [text for turn in scenario.turns for text in (*turn.values.values(), turn.answer)]
-    for _, graph in scenario.graphs():
-        texts += [text for node in graph.nodes for text in (*node.writes.values(), *node.in_place)]
-        texts += [route.to for route in graph.routes] + [key.custom for key in graph.keys]
-    return texts
-
-
 def _mentions(scenario: Scenario, name: str) -> int:
-    return sum(len(re.findall(rf"\b{name}\b", text)) for text in _expressions(scenario))
+    return sum(len(re.findall(rf"\b{name}\b", text)) for text in scenario.expressions())
 
 
 def uses_model(scenario: Scenario) -> bool:
@@ -59,7 +51,7 @@ def uses_model(scenario: Scenario) -> bool:
 
 
 def _has_side_effects(scenario: Scenario) -> bool:
-    return any(map(may_mutate, _expressions(scenario))) or any(
+    return any(map(may_mutate, scenario.expressions())) or any(
         any(node.in_place for node in graph.nodes)
         or any(REDUCERS[k.reducer].group == MISTAKES for k in graph.keys)
         for _, graph in scenario.graphs()

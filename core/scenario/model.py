@@ -180,9 +180,22 @@ class Scenario(Graph):
         ):
             if amount > limit:
                 raise ValueError(f"A scenario can have at most {limit.text}.")
+        if sum(map(len, self.expressions())) > limits.EXPRESSIONS:
+            raise ValueError(f"A scenario's expressions can have at most {limits.EXPRESSIONS.text} in all.")
         if any(path.count("graph") > limits.SUBGRAPH_DEPTH for path, _ in graphs):
             raise ValueError(f"Subgraphs can nest at most {limits.SUBGRAPH_DEPTH.text} deep.")
         return self
+
+    def expressions(self) -> list[str]:
+        texts = [
+            *self.replies,
+            *(text for turn in self.turns for text in (*turn.values.values(), turn.answer)),
+        ]
+        for _, graph in self.graphs():
+            texts += [text for node in graph.nodes for text in (*node.writes.values(), *node.in_place)]
+            texts += [text for key in graph.keys for text in (key.custom, key.default)]
+            texts += [route.to for route in graph.routes]
+        return texts
 
 
 class File(Part):

@@ -61,6 +61,7 @@ def test_a_file_typed_by_hand():
         (file(edges=[["__start__", "a"]]), "leads to `a`"),
         (file(nodes=[{"name": f"n{i}"} for i in range(limits.NODES + 1)]), limits.NODES.text),
         (file(keys=[{"name": f"k{i}"} for i in range(limits.KEYS + 1)]), limits.KEYS.text),
+        (file(replies=["1" * limits.EXPRESSION] * 11), limits.EXPRESSIONS.text),
         (file(turns=[{}] * (limits.TURNS + 1)), limits.TURNS.text),
         (file(**nested(limits.SUBGRAPH_DEPTH + 1)), limits.SUBGRAPH_DEPTH.text),
         (file(title="a" * limits.DOCUMENT), limits.DOCUMENT.text),
