@@ -8,9 +8,9 @@ from ..scenario.expressions import Context, to_python
 from ..scenario.generate import generate
 from ..scenario.listing import Problem
 from ..scenario.model import Document, Project, Scenario
-from ..scenario.syntax import BadExpression, json_words, one_line, rewrite
+from ..scenario.syntax import BadExpression
 from ..scripts.blocks import BadScript, runnable_program
-from ..scripts.export import other_files
+from ..scripts.export import input_source, other_files
 from ..scripts.projects import project_of
 from .job import Cell, Job
 
@@ -31,7 +31,7 @@ def job_for(document: Document) -> Job:
         keep_going=program.in_cells,
         main=document.files[0].name,
         files=other_files(document),
-        input=_input(document.input),
+        input=input_source(document.input),
         replies=tuple(_reply(text, number) for number, text in enumerate(document.replies, 1)),
     )
 
@@ -42,14 +42,6 @@ def _check_paths(project: Project) -> None:
     for file in project_of(project.files).files:
         if re.search(r"\\|^[A-Za-z]:|(^|/)\.{0,2}(/|$)", file.name) or file.name in folders:
             raise Refused(f"`{file.name}` cannot be the name of a file in a project.")
-
-
-def _input(text: str) -> str:
-    """Unlike a reply, it may use the script's own classes, so any expression will do."""
-    try:
-        return one_line(rewrite(text, json_words)) if text else ""
-    except BadExpression as error:
-        raise Refused(f"In the input: {error}") from None
 
 
 def _reply(text: str, number: int) -> str:

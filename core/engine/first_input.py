@@ -2,10 +2,12 @@
 
 import dataclasses
 import enum
+import inspect
 import json
 import types
 import typing
 from collections import abc
+from collections.abc import Callable
 from typing import Any
 
 from langchain_core import messages
@@ -21,12 +23,26 @@ _EMPTY = {bool: "False", int: "0", float: "0.0", str: '""', bytes: 'b""', tuple:
 _DEEPEST = 4
 
 
-def uncalled_graph(compiled: list[Any], namespace: dict[str, Any]) -> Any:
-    """The graph compiled last, since subgraphs come first; else the last one that was only built."""
+def uncalled_graph(compiled: list[Any], namespace: dict[str, Any], tell: Callable[[str], None]) -> Any:
+    """The graph compiled last, since subgraphs come first; else one that is only built, or can be."""
     if compiled:
         return compiled[-1]
-    built = [value for value in namespace.values() if type(value) is StateGraph and value.edges]
-    return built[-1].compile() if built else None
+    found = [value for value in namespace.values() if type(value) is StateGraph and value.edges]
+    if not found and (makers := list(filter(_makes_a_graph, namespace.values()))):
+        tell(f"The code never calls `{makers[-1].__name__}`, so it was called to get the graph.")
+        found = [makers[-1]()]
+    if found and isinstance(found[-1], StateGraph):
+        return found[-1].compile()
+    return found[-1] if found and hasattr(found[-1], "builder") else None
+
+
+def _makes_a_graph(value: Any) -> bool:
+    """A function that needs no argument, and builds a graph without calling it."""
+    if type(value) is not types.FunctionType or inspect.iscoroutinefunction(value):
+        return False
+    code = value.__code__
+    calls = any(name.endswith(("invoke", "stream", "batch")) for name in code.co_names)
+    return "StateGraph" in code.co_names and not calls and code.co_argcount == len(value.__defaults__ or ())
 
 
 def suggest_input(graph: Any) -> str:

@@ -9,7 +9,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .confinement import walls
-from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL
+from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL, TOO_MANY_THREADS
 
 PlaceFields = dict[str, Any]
 _LONGEST_MESSAGE = 4_000
@@ -43,7 +43,7 @@ class Places:
         places = [self._at(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename in self.files and error.lineno:
             places.append({"file": self.files[error.filename], "line": error.lineno})
-        fields = {
+        fields: dict[str, Any] = {
             "type": type(error).__name__,
             "message": _message(error),
             "place": next(filter(None, reversed(places)), None),
@@ -76,4 +76,6 @@ def _was_denied(error: BaseException | None) -> bool:
 def _limit_met(error: BaseException) -> str | None:
     if isinstance(error, MemoryError):
         return OUT_OF_MEMORY
+    if type(error) is RuntimeError and _message(error) == "can't start new thread":
+        return TOO_MANY_THREADS
     return SCRATCH_FULL if isinstance(error, OSError) and error.errno == errno.EFBIG else None

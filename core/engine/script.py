@@ -43,7 +43,7 @@ class Script:
             self._run_cells()
             _wait_for_threads()
             if not self._called_a_graph:
-                self._offer_input(first_input.uncalled_graph(compiled_graphs, self._namespace))
+                self._offer_input(first_input.uncalled_graph(compiled_graphs, self._namespace, self._tell))
         finally:
             self._outbox.send("script", **self._facts)
 

@@ -11,7 +11,7 @@ from .. import limits
 from ..trace.failure import Failure
 from .processes import Worker
 from .scratch import is_overfull
-from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL
+from .verdicts import OUT_OF_MEMORY, SCRATCH_FULL, TOO_MANY_THREADS
 
 _CHECK_EVERY = 0.05
 _LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19) if sys.platform == "win32" else 19
@@ -67,7 +67,7 @@ class Watchdog(threading.Thread):
         if self._worker.memory_added() > limits.MEMORY:
             return over_limit("MemoryError", OUT_OF_MEMORY)
         if self._worker.process.num_threads() > limits.THREADS:
-            return over_limit("LimitExceeded", f"The run went past the limit of {limits.THREADS.text}.")
+            return over_limit("LimitExceeded", TOO_MANY_THREADS)
         if is_overfull(self._worker.scratch) or self._written() - self._written_at_start > _MOST_WRITTEN:
             return over_limit("LimitExceeded", SCRATCH_FULL)
         if cpu > _LONG_RUN and not self.demoted:

@@ -8,13 +8,15 @@ from ..scenario.model import File
 from .blocks import read_program
 from .source import tree_of
 
+_DEEPEST = 20
+
 
 def imported_paths(file: File) -> list[str]:
     """Where the file's imports would be if they were the project's own, counted from its top folder."""
     folder = PurePosixPath(file.name).parent.parts
     paths = []
     for level, dotted in _imports(file):
-        parts = [part for part in dotted.split(".") if part.isidentifier()]
+        parts = [part for part in dotted.split(".")[:_DEEPEST] if part.isidentifier()]
         if level > len(folder) + 1:
             continue
         for base in (folder[: len(folder) + 1 - level],) if level else (folder, ()):

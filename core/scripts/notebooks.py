@@ -8,6 +8,7 @@ from ..errors import Refused
 from .tidy import plain_lines
 
 _MARKER = "# %%"
+_ANY_MARKER = re.compile(r"(?m)^# %%+(?!\S)")
 
 
 def is_json_notebook(text: str) -> bool:
@@ -33,15 +34,15 @@ def code_cells(text: str, name: str) -> list[str]:
 
 def join_cells(cells: list[str]) -> str:
     # A cell may hold such a line itself.
-    longest = max((len(found) for cell in cells for found in re.findall(r"(?m)^# %%+", cell)), default=0)
+    longest = max((len(found) for cell in cells for found in _ANY_MARKER.findall(cell)), default=0)
     marker = _MARKER.ljust(longest + 1, "%")
     return "\n".join(f"{marker}\n{cell.rstrip()}\n" for cell in cells)
 
 
 def split_cells(text: str) -> Iterator[tuple[int, str]]:
     """Each cell's first line and source. The first marker sets the length of the others."""
-    first = re.search(r"(?m)^# %%+", text)
-    before, *cells = re.split(rf"(?m)^{first[0] if first else _MARKER}(?!%).*\n?", text)
+    first = _ANY_MARKER.search(text)
+    before, *cells = re.split(rf"(?m)^{first[0] if first else _MARKER}(?!\S).*\n?", text)
     if before.strip():
         yield 1, before
     line = 1 + before.count("\n")

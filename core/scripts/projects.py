@@ -45,8 +45,12 @@ def project_of(files: Sequence[File]) -> Project:
     return validated(Project, {"files": files}, say_where=False)
 
 
+def _is_aside(file: File) -> bool:
+    return PurePosixPath(file.name).name.startswith(("test_", "conftest.", "setup.", "__init__."))
+
+
 def _others_imported(file: File) -> set[str]:
-    if file.name.lower().endswith(MARKDOWN):  # a README imports what it describes
+    if file.name.lower().endswith(MARKDOWN) or _is_aside(file):  # these import what they describe or test
         return set()
     return {path for path in imported_paths(file) if not f"/{path}".endswith(f"/{file.name}")}
 
@@ -57,7 +61,7 @@ def _fitness_to_run(file: File, imported: set[str]) -> tuple[bool, ...]:
     return (
         path.suffix.lower() in (".py", NOTEBOOK),
         path.suffix.lower() in MARKDOWN,
-        not path.stem.startswith(("test_", "conftest", "setup", "__init__")),
+        not _is_aside(file),
         path.name not in imported,
         bool(_RUNS_A_GRAPH.search(code)),
         ".compile(" in code,

@@ -9,7 +9,7 @@ from .tidy import plain_lines
 _KNOWN_SHAPES = re.compile(
     r"(?<![A-Za-z0-9])(?:"
     r"(?:sk-|lsv2_|ls__|tvly-|gsk_|hf_|xai-|pplx-|nvapi-|pcsk_|r8_|fw_|[sr]k_live_|gh[pousr]_|github_pat_"
-    r"|glpat-|xox[abprs]-|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{10,2000}+\.eyJ[\w.-]{10,}"
+    r"|glpat-|xox[abprs]-|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|(?<![_-])eyJ[\w-]{10,2000}+\.eyJ[\w.-]{10,}"
     r")|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----"
 )
 _NAMED = re.compile(

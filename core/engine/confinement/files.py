@@ -29,10 +29,9 @@ _SCRATCH = (
 def readable() -> list[Path]:
     """Not all of `sys.path`: PYTHONPATH and editable installs put people's projects there."""
     packages = [entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
-    # On Windows the first of these is the whole environment, but only Linux gets here.
     packages += site.getsitepackages()
     python = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED") or "/dev/null"]
-    shared = [Path(sys.base_prefix, "lib"), *_SYSTEM, *zoneinfo.TZPATH, "/dev/urandom"]
+    shared = [os.path.join(sys.base_prefix, "lib"), *_SYSTEM, *zoneinfo.TZPATH, "/dev/urandom"]
     # A server may be started in, or have its home in, a folder like /usr/lib/app.
     private = [Path.cwd(), Path(os.path.expanduser("~")).resolve()]
     wide = [Path(path).resolve() for path in shared]

@@ -1,7 +1,7 @@
 """Made-up values that fit a JSON schema, for tool calls and structured output."""
 
 import re
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 from typing import Any
 
 Schema = dict[str, Any]
@@ -14,6 +14,9 @@ _FORMATS = {
     "uuid": "00000000-0000-4000-8000-000000000000",
 }
 _LONGEST_TEXT = 60
+_TAKES_A_NAME = re.compile("city|country|location|name|place|symbol|ticker")
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*")
+_COMMON = {"the", "and", "for", "you", "are", "what", "with", "this", "that", "from", "args", "use", "can"}
 
 
 def words(text: str) -> set[str]:
@@ -21,29 +24,28 @@ def words(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"[^\W\d_]{3,}", text.lower())} - _COMMON
 
 
-_COMMON = {"the", "and", "for", "you", "are", "what", "with", "this", "that", "from", "args", "use", "can"}
-
-
 class Sampler:
     """Takes its values from the question where it can. Choices move on with `turn`, so that loops end."""
 
     def __init__(self, question: str, turn: int) -> None:
         self._question, self._turn = question, turn
+        self._item_numbers = count(1)
         self._numbers = chain(map(float, re.findall(r"-?\d{1,15}(?:\.\d+)?", question)), repeat(1.0))
 
-    def sample(self, schema: Schema) -> Any:
+    def sample(self, schema: Schema, name: str = "") -> Any:
         if "const" in schema:
             return schema["const"]
         if options := schema.get("enum"):
             named = [n for n, option in enumerate(options) if words(str(option)) & words(self._question)]
             return options[((named or [0])[0] + self._turn) % len(options)]
         if alternatives := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
-            return self.sample(next((s for s in alternatives if s.get("type") != "null"), {"type": "null"}))
+            given = (option for option in alternatives if option.get("type") != "null")
+            return self.sample(next(given, {"type": "null"}), name)
         kind = schema.get("type", "object" if "properties" in schema else "string")
         match kind[0] if isinstance(kind, list) else kind:
             case "object":
                 fields = schema.get("properties", {}).items()
-                return {name: self.sample(field) for name, field in fields if field.get("default") is None}
+                return {key: self.sample(field, key) for key, field in fields if field.get("default") is None}
             case "array":
                 return [self.sample(item) for item in schema.get("prefixItems") or self._items(schema)]
             case "integer":
@@ -54,8 +56,14 @@ class Sampler:
                 return self._turn % 2 == 0
             case "null":
                 return None
-        text = self._question[: schema.get("maxLength", _LONGEST_TEXT)].ljust(schema.get("minLength", 0), ".")
-        return _FORMATS.get(schema.get("format", ""), text)
+        return _FORMATS.get(schema.get("format", "")) or self._text(schema, name)
+
+    def _text(self, schema: Schema, name: str) -> str:
+        named = _PROPER_NAME.findall(self._question) if _TAKES_A_NAME.search(name) else []
+        text = named[-1] if named else self._question[:_LONGEST_TEXT]
+        # The items of a list differ, so that a merge of them can be followed.
+        text = text if name else f"{next(self._item_numbers)}. {text}"
+        return text[: schema.get("maxLength")].ljust(schema.get("minLength", 0), ".")
 
     def _items(self, schema: Schema) -> list[Schema]:
         item = schema.get("items", {})
