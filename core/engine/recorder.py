@@ -19,8 +19,9 @@ from .shapes import read_shape, state_keys
 
 
 @dataclass
-class _LiveRun:
+class LiveRun:
     number: int
+    graph: Any
     log: StateLog
     # The fields of its "run" event, until that is sent.
     opening: Fields | None
@@ -36,8 +37,8 @@ class Recorder:
         self._freezer = outbox.freezer
         self._places = places
         self._numbers = itertools.count()
-        self._live: dict[int, _LiveRun] = {}
-        self._out_of_steps: deque[_LiveRun] = deque()
+        self._live: dict[int, LiveRun] = {}
+        self._out_of_steps: deque[LiveRun] = deque()
         self._returned: dict[str | None, list[Any]] = {}
         self._model_calls: dict[str | None, list[Fields]] = {}
         self._prompts = Series(self._freezer)
@@ -45,6 +46,9 @@ class Recorder:
 
     def script_ended(self) -> None:
         """Called once the user's code has run, whether or not it raised."""
+
+    def reducer_refused(self, schema: Any, key: str, error: Exception) -> None:
+        """Called when `StateGraph` raises over one key of a state class."""
 
     def graph_compiled(self, graph: Any) -> int:
         """The graph's place among the shapes sent."""
@@ -54,7 +58,7 @@ class Recorder:
             if identity not in self._shapes:
                 self._shapes[identity] = len(self.graphs)
                 self.graphs.append(graph)
-                self._outbox.send("shape", **read_shape(graph, self._places))
+                self._outbox.send("shape", **self._shape(graph))
             return self._shapes[identity]
 
     def loop_entered(self, loop: Any, graph: Any, frame: FrameType) -> None:
@@ -138,7 +142,10 @@ class Recorder:
             }
             self._model_calls.setdefault(task, []).append(call)
 
-    def _new_run(self, graph: Any, kind: str, config: Any, channels: Any, frame: FrameType) -> _LiveRun:
+    def _shape(self, graph: Any) -> Fields:
+        return read_shape(graph, self._places)
+
+    def _new_run(self, graph: Any, kind: str, config: Any, channels: Any, frame: FrameType) -> LiveRun:
         log = StateLog(self._freezer, state_keys(graph), channels)
         thread = config.get("configurable", {}).get("thread_id")
         opening = {
@@ -149,7 +156,7 @@ class Recorder:
             "place": self._places.of_caller(frame),
             "start": {key: ref for key, ref in log.refs.items() if ref is not None},
         }
-        return _LiveRun(next(self._numbers), log, opening)
+        return LiveRun(next(self._numbers), graph, log, opening)
 
     def _owner(self, task: str | None) -> tuple[int, str] | None:
         """The run and task inside which a graph was invoked."""
@@ -158,12 +165,12 @@ class Recorder:
                 return run.number, task
         return None
 
-    def _announce(self, run: _LiveRun) -> None:
+    def _announce(self, run: LiveRun) -> None:
         if run.opening:
             opening, run.opening = run.opening, None
             self._outbox.send("run", number=run.number, **opening)
 
-    def _merge(self, run: _LiveRun, step: Fields, tasks: list[Any], apply: Callable[[], Any]) -> Any:
+    def _merge(self, run: LiveRun, step: Fields, tasks: list[Any], apply: Callable[[], Any]) -> Any:
         with self._outbox.lock:
             self._announce(run)
             step["tasks"] = [self._task(task, run) for task in tasks]
@@ -173,7 +180,7 @@ class Recorder:
             self._outbox.send("step", run=run.number, step=step)
             return outcome
 
-    def _task(self, task: Any, run: _LiveRun) -> Fields:
+    def _task(self, task: Any, run: LiveRun) -> Fields:
         task_id = getattr(task, "id", "")
         fields = {"node": task.name, "id": task_id, "goto": internals.targets(task)}
         if internals.was_sent(task):
@@ -188,7 +195,7 @@ class Recorder:
             fields["model_calls"] = calls
         return fields
 
-    def _unfinished(self, run: _LiveRun) -> Fields | None:
+    def _unfinished(self, run: LiveRun) -> Fields | None:
         current = getattr(run.loop, "tasks", None)
         if not current or current is run.merged_tasks:
             return None
@@ -205,7 +212,7 @@ class Recorder:
         }
 
     def _end(
-        self, run: _LiveRun, ending: str, error: Exception | None = None, unfinished: Fields | None = None
+        self, run: LiveRun, ending: str, error: Exception | None = None, unfinished: Fields | None = None
     ) -> None:
         self._announce(run)
         failure = None

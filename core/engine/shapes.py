@@ -57,12 +57,12 @@ def _key(name: str, channel: Any, places: Places) -> dict[str, Any]:
     return {
         "name": name,
         "channel": type(channel).__name__,
-        "reducer": _reducer_name(reducer) if reducer else None,
+        "reducer": reducer_name(reducer) if reducer else None,
         "reducer_place": places.of_function(reducer),
     }
 
 
-def _reducer_name(reducer: Any) -> str:
+def reducer_name(reducer: Any) -> str:
     while isinstance(reducer, functools.partial):
         reducer = reducer.func
     if reducer is add_messages:

@@ -1,21 +1,16 @@
 """The Trace: plain data about a run. Views and findings depend on this alone."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, PlainValidator, ValidationInfo
+from pydantic import BaseModel, Field
 
 from .failure import Failure, Place
+from .probed import Access, Declaration, Refusal, Site, Trials
+from .refs import Ref
 from .script_facts import ScriptFacts
 from .values import Value
 
-
-def _look_up(ref: Any, info: ValidationInfo) -> Any:
-    return ref if isinstance(ref, Value) or info.context is None else info.context[ref]
-
-
-# A Value, which a worker sends as its place in the table of values.
-Ref = Annotated[Value, PlainValidator(_look_up)]
 State = dict[str, Value]
 
 
@@ -24,6 +19,7 @@ class KeyShape(BaseModel):
     channel: str
     reducer: str | None = None
     reducer_place: Place | None = None
+    declaration: Declaration = Field(default_factory=Declaration)
 
 
 class NodeShape(BaseModel):
@@ -31,6 +27,7 @@ class NodeShape(BaseModel):
     place: Place | None = None
     defer: bool = False
     subgraph: bool = False
+    sites: list[Site] = Field(default_factory=list)
 
 
 class EdgeShape(BaseModel):
@@ -68,6 +65,8 @@ class Task(BaseModel):
     model_calls: list[ModelCall] = Field(default_factory=list)
     interrupts: list[Ref] = Field(default_factory=list)
     failed: bool = False
+    access: Access | None = None
+    routing: Access | None = None
     subruns: list["Run"] = Field(default_factory=list, max_length=0)
 
 
@@ -100,6 +99,7 @@ class Step(BaseModel):
     changed: dict[str, Ref | None] = Field(default_factory=dict)
     # False for `Command(update=...)` given as input, which is merged between super-steps.
     superstep: bool = True
+    trials: dict[str, Trials] = Field(default_factory=dict)
     before: dict[str, Ref] = Field(default_factory=dict)
     state: dict[str, Ref] = Field(default_factory=dict)
 
@@ -146,6 +146,7 @@ class Trace(BaseModel):
     runs: list[Run] = Field(default_factory=list)
     # Every graph that was compiled or run.
     shapes: list[Shape] = Field(default_factory=list)
+    refusals: list[Refusal] = Field(default_factory=list)
     stdout: str = ""
     stderr: str = ""
     script: ScriptFacts = Field(default_factory=ScriptFacts)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from .. import limits
 from .failure import Failure
 from .model import Run, Shape, Step, Trace
+from .probed import Refusal, Trials
 from .script_facts import ScriptFacts
 from .values import ValueTable
 
@@ -65,7 +66,7 @@ class TraceReader:
         return self._trace
 
     def _on_shape(self, **shape: Any) -> None:
-        self._trace.shapes.append(Shape.model_validate(shape))
+        self._trace.shapes.append(Shape.model_validate(shape, context=self._values))
 
     def _on_run(self, number: int, shape: int, parent: tuple[int, str] | None, **fields: Any) -> None:
         self._count_step()
@@ -87,6 +88,19 @@ class TraceReader:
         outcome = Run(shape=ended.shape, kind=ended.kind, ending=ending, error=error)
         ended.ending, ended.error = outcome.ending, outcome.error
         ended.unfinished = None if unfinished is None else self._step(run, unfinished)
+
+    def _on_refusal(self, **refusal: Any) -> None:
+        self._trace.refusals.append(Refusal.model_validate(refusal, context=self._values))
+
+    def _on_default(self, shape: int, key: int, value: Any) -> None:
+        self._trace.shapes[shape].keys[key].declaration.default = self._values[value]
+
+    def _on_trials(self, run: int, step: int, key: str, **fields: Any) -> None:
+        trials, tried = Trials.model_validate(fields, context=self._values), self._runs[run].steps[step]
+        positions = list(range(len(tried.writes_to(key))))
+        if not positions or any(sorted(order.writes) != positions for order in trials.orders):
+            raise ValueError("a trial does not fit its step")
+        tried.trials[key] = trials
 
     def _on_print(self, stream: str, text: str) -> None:
         room = limits.OUTPUT - self._printed_bytes

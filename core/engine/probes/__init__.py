@@ -1,7 +1,5 @@
 """The costly checks behind the findings."""
 
-from ..recorder import Recorder
+from .recorder import ProbingRecorder
 
-
-class ProbingRecorder(Recorder):
-    pass
+__all__ = ["ProbingRecorder"]

@@ -1,12 +1,7 @@
-"""Every private part of LangGraph and langchain-core that the recorder touches.
-
-The public streams show no reducer calls, report tasks in finishing order and hand out live objects,
-so the recorder wraps these instead. Each wrapper calls the original once and returns its result.
-"""
+"""Wrappers that tell the recorder what happens. Each calls the original once and returns its result."""
 
 import sys
-import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
@@ -14,17 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables.config import var_child_runnable_config
-from langgraph._internal import _constants as names
-from langgraph.channels import BaseChannel, BinaryOperatorAggregate
-from langgraph.channels.binop import _get_overwrite
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import StateGraph
-from langgraph.pregel import Pregel, _algo, _loop, main
+from langgraph.pregel import Pregel, _loop, main
 from langgraph.pregel._write import ChannelWrite, ChannelWriteTupleEntry
-from langgraph.types import Command, Send
+from langgraph.types import Command
+
+from .inspection import refused_key, task_id
 
 if TYPE_CHECKING:
-    from .recorder import Recorder
+    from ..recorder import Recorder
 
 _recorder: "Recorder | None" = None
 # The loop whose next apply_writes is the real merge, and whether that is a super-step.
@@ -40,88 +34,6 @@ def recording(recorder: "Recorder | None") -> Iterator[None]:
         yield
     finally:
         _recorder = outer
-
-
-def in_merge_order(tasks: Iterable[Any]) -> list[Any]:
-    algo: Any = _algo
-    return sorted(tasks, key=lambda task: algo.writes_sort_key(algo.task_path_str(task.path)))
-
-
-def is_overwrite(update: Any) -> bool:
-    return _get_overwrite(update)[0]
-
-
-def was_sent(task: Any) -> bool:
-    return len(task.path) == 3 and task.path[0] == names.PUSH and isinstance(task.path[1], int)
-
-
-def targets(task: Any) -> list[str]:
-    """The nodes that a task's edges, router or Command led to."""
-    found = []
-    for channel, value in task.writes:
-        if channel == names.TASKS and isinstance(value, Send):
-            found.append(str(value.node))
-        elif channel.startswith(("branch:to:", "join:")):
-            found.append(channel.rpartition(":")[2])
-    return list(dict.fromkeys(found))
-
-
-def has_failed(task: Any) -> bool:
-    return any(channel == names.ERROR for channel, _ in task.writes)
-
-
-def interrupts(loop: Any) -> dict[str, list[Any]]:
-    """What each task passed to `interrupt`, by task id."""
-    return {
-        task: [item.value for item in value]
-        for task, channel, value in loop.checkpoint_pending_writes
-        if channel == names.INTERRUPT
-    }
-
-
-def task_id(config: Mapping[str, Any] | None) -> str | None:
-    found: str | None = (config or {}).get(names.CONF, {}).get(names.CONFIG_KEY_TASK_ID)
-    return found
-
-
-def starts_from_earlier_step(loop: Any) -> bool:
-    return bool(loop.is_replaying and not loop.is_nested)
-
-
-def failing_key(error: BaseException) -> str | None:
-    """The key whose channel was merging when `error` was raised."""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_name == "update" and isinstance(frame.f_locals.get("self"), BaseChannel):
-            caller = frame.f_back.f_locals if frame.f_back else {}
-            return str(frame.f_locals["self"].key or caller.get("chan", "")) or None
-    return None
-
-
-def spy_on_reducer(
-    channel: BinaryOperatorAggregate[Any], spy: Callable[[Any, Any, Callable[[], Any]], Any]
-) -> Callable[[], None]:
-    """Route each reducer call through `spy(old, new, call)`, until the returned function is called."""
-    operator, indexed = channel.operator, channel._indexed_reducer
-
-    def indexed_spy(old: Any, new: Any, cache: Any) -> Any:
-        # add_messages has a fast form that also returns an index of ids.
-        outcome: list[Any] = []
-
-        def call() -> Any:
-            outcome.extend(indexed(old, new, cache))
-            return outcome[0]
-
-        spy(old, new, call)
-        return outcome
-
-    def restore() -> None:
-        channel.operator, channel._indexed_reducer = operator, indexed
-
-    if indexed is None:
-        channel.operator = lambda old, new: spy(old, new, lambda: operator(old, new))
-    else:
-        channel._indexed_reducer = indexed_spy
-    return restore
 
 
 def _wrap(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
@@ -145,6 +57,16 @@ def _running_graph(frame: FrameType | None) -> Any:
     while frame and not (frame.f_globals is vars(main) and isinstance(frame.f_locals.get("self"), Pregel)):
         frame = frame.f_back
     return frame.f_locals["self"] if frame else None
+
+
+@_wrap(StateGraph, "_add_schema")
+def _add_schema(recorder: "Recorder", original: Any, builder: Any, schema: Any, **kwargs: Any) -> None:
+    try:
+        original(builder, schema, **kwargs)
+    except (ValueError, TypeError) as error:
+        if key := refused_key(error):
+            recorder.reducer_refused(schema, key, error)
+        raise
 
 
 @_wrap(StateGraph, "compile")

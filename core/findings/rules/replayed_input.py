@@ -1,0 +1,62 @@
+from collections.abc import Hashable, Iterator
+
+from ...trace.text import plural
+from ...trace.values import Value
+from ..likeness import added, essence, is_blank, items, role_and_text, system_text, text_of
+from ..model import Hit, Rule
+from ..scan import Merge, Scan
+
+
+def _gist(values: list[Value]) -> list[Hashable]:
+    """A system prompt that comes with every turn is another rule's business."""
+    return [role_and_text(value) or essence(value) for value in values if system_text(value) is None]
+
+
+def _repeated(merge: Merge, earlier: Merge | None) -> int:
+    """How many of the update's items are the thread's history over again."""
+    write = merge.write
+    if held := text_of(write.old):
+        differs = earlier is None or earlier.write.update != write.update
+        resent = (text_of(write.update) or "").startswith(held)
+        return int(resent and differs and (text_of(write.result) or "").count(held) > 1)
+    new = _gist(added(write.old, write.result))
+    last_turn = _gist(added(earlier.write.old, earlier.write.result)) if earlier else []
+    if len(new) < 2 or new == last_turn:
+        return 0
+    history = _gist(items(write.old))
+    remaining = iter(history)
+    count = next((index for index, item in enumerate(new) if item not in remaining), len(new))
+    is_chat = all(role_and_text(item) for item in items(write.old))
+    return count if count == len(history) or (is_chat and last_turn and last_turn[-1] in new[:count]) else 0
+
+
+def find(scan: Scan) -> Iterator[Hit]:
+    latest: dict[tuple[str, tuple[str, ...], str], Merge] = {}
+    for merge in scan.merges:
+        thread = merge.row.run.thread
+        if not merge.from_caller or thread is None:
+            continue
+        earlier = latest.get((thread, merge.row.inside, merge.key))
+        latest[thread, merge.row.inside, merge.key] = merge
+        if (
+            merge.write.how == "reduced"
+            and not is_blank(merge.write.old)
+            and (count := _repeated(merge, earlier))
+        ):
+            what = plural(count, "item") if items(merge.write.old) else "text"
+            yield merge.hit(
+                f"{merge.who} sent {what} that the thread already held in `{merge.key}`, and {merge.reducer} "
+                f"added the copy: {scan.show(merge.write.result)}.",
+                "The checkpointer keeps the history. Send only what is new in each turn.",
+                amount=len(_gist(added(merge.write.old, merge.write.result))) - count,
+            )
+
+
+RULE = Rule(
+    kind="replayed-input",
+    severity="warning",
+    description="A turn sends history that the thread already holds.",
+    find=find,
+    one_for_each="key",
+    explains=("message-not-merged", "repeated-system-message"),
+)
