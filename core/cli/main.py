@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _SOURCE = "an example's name, a link, a scenario file, a script, a notebook or a Markdown file"
 
@@ -31,16 +31,23 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument("--format", choices=formats, default=formats[0], type=str.lower)
         else:
             command.add_argument("--base", metavar="URL", default="", help="where the app is served")
+            command.add_argument("--with-secrets", action="store_true", help="even if the code holds a key")
+        if name == "run":
+            command.add_argument(
+                "--input", default="", help="for code that builds a graph and never calls it"
+            )
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(_parser().parse_args(arguments))
+def main(
+    arguments: Sequence[str] | None = None, serve: Callable[[str, int | None], int] | None = None
+) -> int:
+    """`serve` is passed in because `core` never imports Streamlit."""
+    parser = _parser()
+    options = vars(parser.parse_args(arguments))
     command, host, port = options.pop("command"), options.pop("host"), options.pop("port")
     if command is None:
-        from .serve import serve
-
-        return serve(host, port)
+        return serve(host, port) if serve else parser.error("name a command")
 
     from ..engine.processes import shared_launcher
 

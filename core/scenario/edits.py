@@ -6,9 +6,9 @@ from pydantic_core import to_jsonable_python
 
 from ..errors import Refused
 from .files import validated
-from .model import Graph, Part, Path, Project, Scenario
+from .model import Document, Graph, Part, Path, Scenario
 
-D = TypeVar("D", Scenario, Project)
+D = TypeVar("D", bound=Document)
 _GONE = "That part is no longer there."
 
 

@@ -34,7 +34,7 @@ def remove_key(scenario: Scenario, path: Path, name: str) -> Scenario:
 
 
 def retype_key(scenario: Scenario, path: Path, index: int, kind: str) -> Scenario:
-    """Writes and inputs that the user has not touched follow the type, and so does a reducer that suited it."""
+    """Untouched writes and inputs follow the type, and so does a reducer that suited the old one."""
     old = graph_at(scenario, path).keys[index]
     scenario = put(scenario, (*path, "keys", index, "type"), kind)
     suits = REDUCERS[old.reducer].suits

@@ -18,3 +18,8 @@ class Failure(BaseModel):
     key: str | None = None
     # One of our limits ended the run, not an exception.
     limit: bool = False
+
+    @property
+    def headline(self) -> str:
+        first_line = self.message.partition("\n")[0]
+        return f"{self.type}: {first_line[:300]}"
