@@ -1,0 +1,1 @@
+"""Turns a visit into HTML."""

@@ -1,0 +1,89 @@
+"""The Playground page."""
+
+from itertools import groupby
+
+from core.scenario import edits
+from core.scenario.drawing import empty_scenario
+from core.scenario.examples import examples
+from core.scenario.files import loads, text_of
+from core.scenario.model import Scenario
+
+from ..actions import documents, editing, inspecting, sharing
+from ..actions.documents import UPLOAD_LIMITS, Upload, replace_document
+from ..protocol import Request
+from ..session import Session
+from ..templating import render
+from ..visit import Actions, Page, Visit, respond
+from .editor import editor_context
+from .findings import findings_context
+from .showing import send_result, showing
+
+actions = Actions()
+_CAPTIONED_ROWS = 40
+DRAWING_HINT = "Point at a node for + next and + parallel. Drag between nodes to connect them."
+
+
+@actions
+def example(visit: Visit, name: str) -> None:
+    replace_document(visit, examples()[name].scenario)
+
+
+@actions
+def new(visit: Visit) -> None:
+    replace_document(visit, empty_scenario())
+
+
+@actions
+def upload(visit: Visit, files: list[Upload]) -> None:
+    replace_document(visit, loads(text_of(files[0].data, files[0].name)))
+
+
+@actions
+def caption(visit: Visit, address: str, text: str) -> None:
+    path = ("captions", address)
+    visit.document = (
+        edits.put(visit.scenario, path, text) if text.strip() else edits.remove(visit.scenario, path)
+    )
+
+
+@actions
+def ask_about(visit: Visit, key: str) -> None:
+    question = visit.scenario.prediction.question if visit.scenario.prediction else ""
+    visit.document = edits.put(
+        visit.scenario, ("prediction",), {"key": key, "question": question} if key else None
+    )
+
+
+def _render(visit: Visit) -> str:
+    shown = showing(visit)
+    send_result(visit, shown)
+    context = editor_context(visit, shown) | findings_context(visit, shown) | shown.viewer()
+    return render(
+        "playground.html",
+        **context,
+        examples=groupby(examples().values(), lambda each: each.topic),
+        caption_rows=shown.timeline.rows[:_CAPTIONED_ROWS] if shown.work else [],
+        comparing=bool(visit.options.get("vs")),
+        upload_limits=UPLOAD_LIMITS,
+        hint=DRAWING_HINT,
+        asking=False,
+        drawn=True,
+    )
+
+
+def _first_example() -> Scenario:
+    return next(iter(examples().values())).scenario
+
+
+PLAYGROUND = Page(
+    name="playground",
+    title="Playground",
+    actions=documents.actions | editing.actions | inspecting.actions | sharing.actions | actions,
+    start=_first_example,
+    render=_render,
+)
+
+
+def warm_up() -> None:
+    """Answers one request, so that the first visitor does not wait for imports, templates or a worker."""
+    respond(PLAYGROUND, Request(number=1).model_dump_json(), Session())
