@@ -57,14 +57,16 @@ def _as_text(job: Job, trace: Trace, findings: list[Finding]) -> str:
         return f"{place.file}:{place.line}: " if place and job.kind == "script" else ""
 
     blocks = [
-        f"{at(f.place)}{f.severity}: {f.kind}{'' if f.step is None else f' in step {f.step}'}\n  {f.message}\n  {f.advice}"
+        f"{at(f.place)}{f.severity}: {f.kind}{'' if f.step is None else f' in step {f.step}'}\n  "
+        f"{f.message}\n  {f.advice}"
         for f in findings
     ]
     counts = Counter(finding.severity for finding in findings)
     summary = listed(plural(count, severity) for severity, count in counts.items()) or "No findings"
     if failure := unexplained_in(trace, findings):
         blocks.append(
-            f"{at(failure.place)}error: the run failed, and no rule covers why\n  {failure.type}: {failure.message}"
+            f"{at(failure.place)}error: the run failed, and no rule covers why\n  {failure.type}: "
+            f"{failure.message}"
         )
         summary += ", but the run failed"
     elif not trace.runs and not findings:

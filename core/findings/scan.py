@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..scenario.names import START
+from ..trace.changes import items_of
 from ..trace.failure import Place
 from ..trace.model import KeyShape, NodeShape, Shape, Task, Trace, Write
 from ..trace.probed import Site, Trials
 from ..trace.text import named
 from ..trace.timeline import Row, Timeline
 from ..trace.values import Value
+from .likeness import alike
 from .model import Hit, Severity
 
 _VALUE_WIDTH = 60
@@ -139,6 +141,19 @@ class Scan:
     def show(self, value: Value | None) -> str:
         # Backticks mark names in our sentences, so a value's own must not open one.
         return self.printer.show(value, _VALUE_WIDTH).replace("`", "ˋ")
+
+    def contrast(self, one: Value | None, other: Value | None) -> tuple[str, str]:
+        """Two values, cut down to the first item that differs where they are too long to show whole."""
+        shown = self.show(one), self.show(other)
+        if one and other and one.kind == other.kind and one.length == other.length and "…" in "".join(shown):
+            pairs = zip(items_of(one), items_of(other), strict=True)
+            for first, second in (pair for pair in pairs if pair[0].key == pair[1].key):
+                if not alike(first.value, second.value):
+                    name = f"{self.show(first.key)}: " if first.key else ""
+                    opening, closing = "{}" if name else "[]"
+                    left, right = self.contrast(first.value, second.value)
+                    return f"{opening}… {name}{left} …{closing}", f"{opening}… {name}{right} …{closing}"
+        return shown
 
     def like(self, merge: Merge) -> list[Merge]:
         """Every write by the same node to the same key."""

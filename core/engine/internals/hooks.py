@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.language_models import BaseChatModel
@@ -120,12 +120,18 @@ def _update(
     if not caller.f_code.co_name.endswith("perform_superstep"):
         return original(checkpoint, channels, tasks, *rest)
     scope = caller.f_locals
+    # These tasks do not carry the ids under which their writers ran.
+    ids = scope["run_task_ids"] if tasks is scope.get("run_tasks") else [""] * len(tasks)
+    known = [
+        SimpleNamespace(id=id, name=t.name, path=t.path, writes=t.writes)
+        for t, id in zip(tasks, ids, strict=True)
+    ]
     return recorder.update_state(
         graph=scope["self"],
         config=scope["config"],
         number=scope["step"] + 1,
         channels=channels,
-        tasks=tasks,
+        tasks=known,
         frame=caller,
         apply=lambda: original(checkpoint, channels, tasks, *rest),
     )

@@ -77,7 +77,7 @@ def _sentinels(reducer: Any, updates: list[Any]) -> dict[int, Any]:
     return {id(value): value for value in known if type(value) is object or id(value) in written}
 
 
-def _orders(count: int) -> list[Sequence[int]]:
+def _orders(count: int) -> Sequence[Sequence[int]]:
     same = list(range(count))
     if count <= 3:
         return list(itertools.permutations(same))[1:]

@@ -9,7 +9,7 @@ from ...engine.sites import NodeSource
 from ...errors import Refused
 from ...scenario import edits
 from ...scenario.generate import generate
-from ...scenario.model import Path, Scenario
+from ...scenario.model import Key, Path, Scenario
 from ...scenario.names import START
 from ...scenario.reducers import REDUCERS
 from ...scenario.syntax import parse, quoted
@@ -90,8 +90,14 @@ class DrawnEditor:
 
     def pass_default(self) -> Scenario | None:
         scenario, key = self._scenario, self._graph.key(self._case.key)
-        if key is None or not scenario.key(key.name):
+        if key is None:
             return None
+        # An input reaches a subgraph only through a key of each graph around it.
+        for length in range(0, len(self._path), len(("nodes", 0, "graph"))):
+            if not edits.graph_at(scenario, self._path[:length]).key(key.name):
+                scenario = edits.append(
+                    scenario, (*self._path[:length], "keys"), Key(name=key.name, type=key.type)
+                )
         begun = set()
         for index, turn in enumerate(scenario.turns):
             if turn.kind == "input" and key.name not in turn.values and turn.thread not in begun:

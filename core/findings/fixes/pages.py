@@ -73,6 +73,7 @@ def _imports(page: Page, splices: list[Splice]) -> list[Splice]:
     first = page.top_statement(min(splice.start for splice in splices))
     earlier = page.tree.body[: page.tree.body.index(first)]
     imports = [line for line in earlier if isinstance(line, ast.Import | ast.ImportFrom)]
+    top = next((line for line in imports if getattr(line, "module", "") != "__future__"), first)
     bound = {alias.asname or alias.name for line in imports for alias in line.names}
     written = " ".join(splice.text for splice in splices)
     lines = [
@@ -80,9 +81,10 @@ def _imports(page: Page, splices: list[Splice]) -> list[Splice]:
         for name, line in _IMPORTS.items()
         if name not in bound and re.search(rf"(?<![\w.]){name}\b", written)
     ]
-    if imports:
-        return [page.line_after(imports[-1], line) for line in lines]
-    return [page.lines_before(first, line) for line in lines]
+    return [
+        page.line_after(imports[-1], line) if imports and "lang" in line else page.lines_before(top, line)
+        for line in sorted(lines, reverse=True)
+    ]
 
 
 def _carry_over(old: list[str], new: list[str], rows: list[str], offset: int) -> bool:

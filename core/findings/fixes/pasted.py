@@ -3,21 +3,32 @@
 import ast
 from collections.abc import Iterator
 
-from ...engine.sites import Function, NodeSource, Written, called_name, looked_up
+from ...engine.sites import Function, NodeSource, Written, called_name
 from ...scenario.model import Project
 from ...scenario.names import START
-from ...scenario.syntax import is_name, quoted, string_in
+from ...scenario.syntax import quoted, string_in
 from ..model import Hit
 from ..scan import node_shape
 from . import rewrites
 from .case import DROP, Rewrite, Spelling
 from .pages import Change, Page
+from .pasted_graph import GraphEditor, actions_of
 from .pasted_state import StateEditor
 
 _TAKE_INPUT = ("invoke", "ainvoke", "stream", "astream", "astream_events", "update_state", "aupdate_state")
 
 
-class PastedEditor(StateEditor):
+def _read_of(page: Page, source: NodeSource, key: str) -> str:
+    """By attribute where the node itself reads the key so."""
+    reads = (node for node in source.nodes if isinstance(node, ast.Attribute) and source.is_key(node, key))
+    return next(map(page.text, reads), f"{source.state}[{quoted(key)}]")
+
+
+def _as_dict(entries: dict[str, str]) -> str:
+    return f"{{{', '.join(f'{quoted(key)}: {value}' for key, value in entries.items())}}}"
+
+
+class PastedEditor(StateEditor, GraphEditor):
     def _source(self, hit: Hit, node: str | None) -> tuple[Page, NodeSource] | None:
         """The function of a node. The call that gives an input is read as a function that returns it."""
         if hit.row is None or node is None:
@@ -42,17 +53,7 @@ class PastedEditor(StateEditor):
             and place.line in (part.lineno for part in (function, *getattr(function, "decorator_list", ())))
         ]
         if len(functions) > 1:  # lambdas on one line, each after its node's name
-            named = {
-                id(parts[1])
-                for holder in ast.walk(page.tree)
-                if len(
-                    parts := getattr(holder, "elts", None)
-                    or (holder.args if isinstance(holder, ast.Call) else [])
-                )
-                > 1
-                and string_in(parts[0]) == node
-            }
-            functions = [source for source in functions if id(source.function) in named]
+            functions = [source for source in functions if source.function in actions_of(page, node)]
         return (page, functions[0]) if len(functions) == 1 else None
 
     def _sources(self) -> Iterator[tuple[Page, Spelling]]:
@@ -63,11 +64,7 @@ class PastedEditor(StateEditor):
                 seen.add(where)
                 page, source = found
                 for key in filter(None, (hit.key, *hit.also)):
-                    reads = (
-                        n for n in source.nodes if isinstance(n, ast.Attribute) and source.is_key(n, key)
-                    )
-                    held = next(map(page.text, reads), f"{source.state}[{quoted(key)}]")
-                    yield page, Spelling(hit, key, source, page.text, held)
+                    yield page, Spelling(hit, key, source, page.text, _read_of(page, source, key))
 
     def _writes(self) -> Iterator[tuple[Page, Spelling, Written]]:
         for page, at in self._sources():
@@ -118,43 +115,28 @@ class PastedEditor(StateEditor):
         case, change = self._case, []
         if case.finding.variant == "subgraph":
             return self._overwrite_from_subgraph()
-        for node in dict.fromkeys(merge.task.node for merge in case.merges):
-            if (case.finding.kind == "echoed-state" and node != case.node) or not (
-                found := self._source(case.hits[0], node)
-            ):
-                continue
-            page, source = found
+        nodes = [case.node] if case.finding.kind == "echoed-state" else [m.task.node for m in case.merges]
+        for page, source in filter(None, (self._source(case.hits[0], node) for node in dict.fromkeys(nodes))):
             for written in (written for written in source.writes() if written.key is None):
                 if isinstance(written.holder, ast.Dict):
                     change.append((page, page.without_entry(written.holder, written.value)))
-                elif written.holder is source.function and not any(map(source.edits, case.finding.keys)):
-                    targets = [
-                        getattr(n, "target", None) or n.targets[0]
-                        for n in source.nodes
-                        if isinstance(n, ast.Assign | ast.AugAssign)
-                    ]  # type: ignore[union-attr]
-                    entries = {
-                        f"{quoted(key[1])}: {page.text(t)}": 0
-                        for t in targets
-                        if (key := looked_up(t)) and is_name(key[0], source.state)
-                    }
-                    change.append((page, page.replace(written.value, f"{{{', '.join(entries)}}}")))
+                elif written.holder is source.function and not source.edits(case.key):
+                    keys = [key.name for key in case.row.run.shape.keys] if case.row else []
+                    reads = {key: _read_of(page, source, key) for key in keys if source.edits(key)}
+                    change.append((page, page.replace(written.value, _as_dict(reads))))
         return self._pages.changed(change)
 
     def _overwrite_from_subgraph(self) -> Project | None:
         """The subgraph's value holds the old one already, so it can stand in its place."""
         if any(self._writes()):
             return self.rewrite(rewrites.overwrite)
-        found = self._calls("add_node", 0)
-        if len(found) != 1 or len(found[0][1].args) != 2 or self._source(self._case.hits[0], self._case.node):
+        found = [(page, action) for page in self._pages.all for action in actions_of(page, self._case.node)]
+        if len(found) != 1 or self._source(self._case.hits[0], self._case.node):
             return None
-        page, call = found[0]
-        entries = ", ".join(
-            f"{quoted(key)}: Overwrite(out[{quoted(key)}])" for key in self._case.finding.keys
-        )
+        page, action = found[0]
+        entries = ", ".join(f"{key}: Overwrite(out[{key}])" for key in map(quoted, self._case.finding.keys))
         return self._made(
-            page,
-            page.replace(call.args[1], f"{page.text(call.args[1])} | (lambda out: {{**out, {entries}}})"),
+            page, page.replace(action, f"{page.text(action)} | (lambda out: {{**out, {entries}}})")
         )
 
     def return_the_edit(self) -> Project | None:
@@ -181,7 +163,7 @@ class PastedEditor(StateEditor):
                         return None
             elif ending and ending.value and ast.unparse(ending.value) != "None":
                 return None
-            text = f"return {{{', '.join(f'{quoted(key)}: {value}' for key, value in entries.items())}}}"
+            text = f"return {_as_dict(entries)}"
             return self._made(
                 page, *([page.without_lines(last)] if ending else []), page.replace(ending or last, text)
             )
@@ -196,62 +178,3 @@ class PastedEditor(StateEditor):
             ):
                 return self._made(page, page.first_in(function, f"{state} = deepcopy({state})"))
         return None
-
-    def _calls(self, method: str, position: int, node: str = "") -> list[tuple[Page, ast.Call]]:
-        """Calls to a builder's method that name a node in that argument."""
-        node = node or self._case.node
-        return [
-            (page, call)
-            for page in self._pages.all
-            for call in ast.walk(page.tree)
-            if isinstance(call, ast.Call) and called_name(call) == method and len(call.args) > position
-            if string_in(call.args[position]) == node or (len(call.args) == 1 and is_name(call.args[0], node))
-        ]
-
-    def wait_for_branches(self, defer: bool) -> Project | None:
-        if defer:
-            return self._pages.changed(
-                [(page, page.with_argument(call, "defer=True")) for page, call in self._calls("add_node", 0)]
-            )
-        edges = self._edges_into(self._case.node)
-        if len(edges) < 2 or not all(string_in(call.args[0]) for _, _, call in edges):
-            return None
-        sources = ", ".join(page.text(call.args[0]) for page, _, call in edges)
-        page, _, last = edges[-1]
-        removed = [(page, page.without_lines(line)) for page, line, _ in edges[:-1]]
-        return self._pages.changed([*removed, (page, page.replace(last.args[0], f"[{sources}]"))])
-
-    def _edges_into(self, node: str) -> list[tuple[Page, ast.stmt, ast.Call]]:
-        """Those that have a statement to themselves."""
-        return [
-            (page, line, call)
-            for page, call in self._calls("add_edge", 1, node)
-            for line in ast.walk(page.tree)
-            if isinstance(line, ast.Expr)
-            and line.value is call
-            and isinstance(getattr(call.func, "value", None), ast.Name)
-        ]
-
-    def run_in_turn(self, nodes: list[str]) -> Project | None:
-        edges = [self._edges_into(node) for node in nodes]
-        if (
-            any(len(found) != 1 for found in edges)
-            or len({ast.dump(found[0][2].args[0]) for found in edges}) > 1
-        ):
-            return None
-        change = [
-            (page, page.replace(call.args[0], quoted(earlier)))
-            for earlier, [(page, _, call)] in zip(nodes, edges[1:], strict=False)
-        ]
-        # A join after them must now follow the last one alone.
-        exits = {
-            ast.dump(call.args[1]) for _, call in self._calls("add_edge", 0, nodes[-1]) if len(call.args) > 1
-        }
-        for node in nodes[:-1]:
-            for page, call in self._calls("add_edge", 0, node):
-                line = next(
-                    (n for n in ast.walk(page.tree) if isinstance(n, ast.Expr) and n.value is call), None
-                )
-                if line and len(call.args) > 1 and ast.dump(call.args[1]) in exits:
-                    change.append((page, page.without_lines(line)))
-        return self._pages.changed(change)

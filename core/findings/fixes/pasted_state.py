@@ -36,12 +36,12 @@ class StateEditor:
         return self._pages.changed([(page, splice) for splice in splices])
 
     def _field(self, key: str, place: Place | None) -> tuple[Page, ast.AnnAssign] | None:
-        page = self._pages.at(place)
-        for node in ast.walk(page.tree) if page else ():
-            if page and place and isinstance(node, ast.AnnAssign) and is_name(node.target, key):
-                if node.annotation.lineno == place.line:
-                    return page, node
-        return None
+        if place is None or (page := self._pages.at(place)) is None:
+            return None
+        fields = (node for node in ast.walk(page.tree) if isinstance(node, ast.AnnAssign))
+        return next(
+            ((page, f) for f in fields if is_name(f.target, key) and f.annotation.lineno == place.line), None
+        )
 
     def _annotation(self) -> tuple[Page, ast.expr] | None:
         found = self._field(

@@ -21,7 +21,7 @@ _COMBINING: dict[KeyType, tuple[str, ...]] = {
     "int": ("add", "max"),
     "float": ("add", "max"),
     "bool": ("any", "all"),
-    "str": ("add",),
+    "str": ("last", "add"),
 }
 _ORDERLESS: dict[KeyType, tuple[str, ...]] = {
     **_COMBINING,

@@ -81,9 +81,9 @@ def _is_echo(scan: Scan, merge: Merge, held: Value) -> bool:
     given = [value for _, value in task.payload.pairs] if task.payload else None
     if given is not None and held not in given:
         return False
-    if given is None and task.access and not task.access.may_have_read(key):
-        if all(site.key is not None for site in merge.sites):
-            return False
+    hands_back_all = any(site.key is None for site in merge.sites)
+    if given is None and task.access and not task.access.may_have_read(key) and not hands_back_all:
+        return False
     forms = {site.form for site in merge.sites} - {"empty"}
     if forms == {"carried"}:
         return update == held or not is_number(held) or any(site.key for site in merge.sites)
@@ -106,27 +106,32 @@ def find(scan: Scan) -> Iterator[Hit]:
     for merge in scan.merges:
         write, writer = merge.write, (id(merge.row.run.shape), merge.task.node, merge.key)
         held = merge.held
-        if (
-            write.how not in ("reduced", "channel")
-            or merge.from_caller
-            or merge.row.status != "done"
-            or writer in found
-        ):
+        is_merged = write.how in ("reduced", "channel") and merge.row.status == "done"
+        if not is_merged or merge.from_caller or writer in found or is_blank(held) or is_blank(write.update):
             continue
-        if held and write.old and write.result and not is_blank(held) and not is_blank(write.update):
-            if _is_echo(scan, merge, held) and _doubles(held, write.update, write.old, write.result):
-                found.add(writer)
-                echoes.setdefault(id(merge.task), []).append(merge)
+        old, result = write.old, write.result
+        if (
+            held
+            and old
+            and result
+            and _is_echo(scan, merge, held)
+            and _doubles(held, write.update, old, result)
+        ):
+            found.add(writer)
+            echoes.setdefault(id(merge.task), []).append(merge)
     for merge, *others in echoes.values():
         also = tuple(other.key for other in others)
         is_subgraph = _through_subgraph(merge, merge.held or merge.write.update)
         yield merge.hit(
-            f"{merge.who} returned what `{merge.key}` already held, {scan.show(merge.held)}, so {merge.reducer} "
+            f"{merge.who} returned what `{merge.key}` already held, {scan.show(merge.held)}, "
+            f"so {merge.reducer} "
             f"added it again: {scan.show(merge.write.result)}."
             + (f" The same goes for {named(also)}." if also else ""),
-            "A subgraph returns the whole of a shared key. Pass on only what it added, or use a reducer that skips repeats."
+            "A subgraph returns the whole of a shared key. Pass on only what it added, "
+            "or use a reducer that skips repeats."
             if is_subgraph
-            else "Return only what is new, and leave out the keys that do not change. To replace the value, use `Overwrite`.",
+            else "Return only what is new, and leave out the keys that do not change. "
+            "To replace the value, use `Overwrite`.",
             variant="subgraph" if is_subgraph else "",
             form="carried",
             also=also,

@@ -18,7 +18,10 @@ def _hit(scan: Scan, key: KeyShape, harmed: Merge | None) -> Hit:
     declared = key.declaration
     name = declared.hidden_reducer
     if declared.hidden_in_field:
-        message = f"LangGraph ignores `{name}` on `{declared.hidden_in_field}`, which is a field inside `{key.name}`."
+        message = (
+            f"LangGraph ignores `{name}` on `{declared.hidden_in_field}`, "
+            f"which is a field inside `{key.name}`."
+        )
         advice = (
             f"Only the state's own keys have reducers. Move the field up, or give `{key.name}` a reducer."
         )

@@ -12,9 +12,10 @@ def find(scan: Scan) -> Iterator[Hit]:
         ordered = real is None or all(part.kind != "object" for part in real.parts)
         other = next((replay for replay in trials.replays if not alike(replay, real, ordered)), None)
         if other is not None:
+            first, second = scan.contrast(real, other)
             yield merge.hit(
-                f"{merge.reducer} made `{merge.key}` {scan.show(real)}. "
-                f"Called again with the same arguments, it gave {scan.show(other)}.",
+                f"{merge.reducer} made `{merge.key}` {first}. "
+                f"Called again with the same arguments, it gave {second}.",
                 "LangGraph calls a reducer again for each conditional edge and replay. "
                 "Keep counters, clocks and random values in nodes.",
                 place=merge.reducer_place,

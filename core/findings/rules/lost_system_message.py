@@ -42,9 +42,11 @@ def _from_call(scan: Scan, merge: Merge, prompt: Value) -> Hit | None:
             is_tail = list(map(role_and_text, sent)) == list(map(role_and_text, held[-len(sent) :]))
             if is_tail and role_and_text(call.reply) in map(role_and_text, items(merge.write.update)):
                 return merge.hit(
-                    f"{merge.who} sent the model the last {len(sent)} of {len(held)} messages in `{merge.key}`, "
+                    f"{merge.who} sent the model the last {len(sent)} of {len(held)} messages in "
+                    f"`{merge.key}`, "
                     f"without {scan.show(prompt)}.",
-                    "Keep the system message when trimming, as `trim_messages(..., include_system=True)` does.",
+                    "Keep the system message when trimming, as `trim_messages(..., "
+                    "include_system=True)` does.",
                     variant="sent",
                 )
     return None

@@ -57,7 +57,8 @@ def find(scan: Scan) -> Iterator[Hit]:
             lost = unread.pop(write.key, None)
             if lost and _keeps_nothing(lost.write.update, write.update):
                 yield merge.hit(
-                    f"{lost.who} wrote {scan.show(lost.write.update)} to `{write.key}` in step {lost.row.step.number}. "
+                    f"{lost.who} wrote {scan.show(lost.write.update)} to `{write.key}` in step "
+                    f"{lost.row.step.number}. "
                     f"Before anything read it, {merge.who} replaced it with {scan.show(write.update)}.",
                     f"To keep both, give `{write.key}` a reducer.",
                 )
@@ -72,7 +73,8 @@ def find(scan: Scan) -> Iterator[Hit]:
 RULE = Rule(
     kind="lost-update",
     severity="warning",
-    description="A node's list or dict was replaced, before anything read it, by one that keeps nothing of it.",
+    description="A node's list or dict was replaced, before anything read it, "
+    "by one that keeps nothing of it.",
     find=find,
     one_for_each="key",
 )

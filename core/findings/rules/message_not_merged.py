@@ -31,7 +31,8 @@ def find(scan: Scan) -> Iterator[Hit]:
             # A key with no reducer may just be a list of removals to make later.
             if is_removal and (write.how == "reduced" or found in map(id_of, items(write.old))):
                 yield merge.hit(
-                    f"{merge.who} wrote {scan.show(message)} to `{merge.key}`, and it was stored as one more message.",
+                    f"{merge.who} wrote {scan.show(message)} to `{merge.key}`, "
+                    "and it was stored as one more message.",
                     _ADVICE,
                 )
             elif write.how == "reduced" and times[found] > 1:

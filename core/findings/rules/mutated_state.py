@@ -37,7 +37,8 @@ def _hit(scan: Scan, row: Row, task: Task, change: Change, in_router: bool) -> H
         return None
     returned = any(step.tasks[write.task] is task for write in step.writes_to(key))
     actor = f"the conditional edge after {who(row, task)}" if in_router else who(row, task)
-    what = f"{actor} changed `{key}` in place, from {scan.show(change.before)} to {scan.show(change.after)}."
+    before, after = scan.contrast(change.before, change.after)
+    what = f"{actor} changed `{key}` in place, from {before} to {after}."
     if not change.assigned and (key in step.edited or in_router):
         outcome = "No reducer saw that, and a checkpoint may or may not keep it."
     elif (

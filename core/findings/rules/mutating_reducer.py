@@ -27,7 +27,8 @@ def find(scan: Scan) -> Iterator[Hit]:
         if trials.old_afterwards and not alike(trials.old_afterwards, merge.write.old):
             mutating.add((id(merge.row.run.shape), merge.key))
             yield merge.hit(
-                f"{merge.reducer} changes `old` in place when it merges `{merge.key}`. That did no harm here, "
+                f"{merge.reducer} changes `old` in place when it merges `{merge.key}`. "
+                "That did no harm here, "
                 "but a conditional edge makes LangGraph merge a write twice.",
                 _ADVICE,
                 severity="note",
@@ -36,7 +37,8 @@ def find(scan: Scan) -> Iterator[Hit]:
     for merge in scan.merges:
         if (id(merge.row.run.shape), merge.key) in mutating and _applied_twice(merge):
             yield merge.hit(
-                f"{merge.reducer} changes `old` in place, and the conditional edge after {merge.who} calls it once "
+                f"{merge.reducer} changes `old` in place, "
+                f"and the conditional edge after {merge.who} calls it once "
                 f"more. So {scan.show(merge.write.update)} counted twice, and `{merge.key}` went from "
                 f"{scan.show(merge.held)} to {scan.show(merge.row.step.state.get(merge.key))}.",
                 _ADVICE,

@@ -16,6 +16,7 @@ def find(scan: Scan) -> Iterator[Hit]:
         if not others:
             continue
         other = (serious or others)[0].result
+        first, second = scan.contrast(real, other)
         by_send = all(merge.task.payload for merge in group)
         decided = (
             "Tasks merge in the order they were sent."
@@ -28,7 +29,7 @@ def find(scan: Scan) -> Iterator[Hit]:
             node=None,
             place=last.shape.declaration.place,
             message=f"The parallel writes of {named(merge.task.node for merge in group)} made `{last.key}` "
-            f"{scan.show(real)}. Another merge order {'raises' if other is None else f'gives {scan.show(other)}'}.",
+            f"{first}. Another merge order {'raises' if other is None else f'gives {second}'}.",
             advice=f"{decided} "
             + (
                 "Keep every value, or have the reducer choose by a rule."

@@ -35,7 +35,10 @@ def find(scan: Scan) -> Iterator[Hit]:
                 f"{happened} A step allows one `Overwrite` for a key.", advice, variant="overwrites"
             )
         elif len(unchanged) >= len(group) - 1:
-            advice = f"{unchanged[-1].who} only hands back what `{first.key}` held. Return just the keys that change."
+            advice = (
+                f"{unchanged[-1].who} only hands back what `{first.key}` held. "
+                "Return just the keys that change."
+            )
             yield unchanged[-1].hit(
                 f"{happened} It has no reducer to combine them.", advice, variant="unchanged"
             )

@@ -55,7 +55,8 @@ def _hit(row: Row, node: str, earlier: int, first: set[str], second: set[str]) -
         place=node_shape(row.run.shape, node).place,
         message=f"`{node}` ran twice: in step {earlier} after {named(sorted(first))}, "
         f"and in step {step.number} after {named(sorted(second))}.",
-        advice="The branches differ in length. To wait for all, join them with one edge from a list, or set `defer=True`.",
+        advice="The branches differ in length. To wait for all, join them with one edge from a list, "
+        "or set `defer=True`.",
         also=tuple(write.key for write in step.writes if step.tasks[write.task].node == node),
     )
 

@@ -46,7 +46,8 @@ def find(scan: Scan) -> Iterator[Hit]:
         variant, advice = _advice(merge, old)
         yield merge.hit(
             f"{merge.reducer} could not merge {scan.show(merge.write.update)} from {merge.who} into "
-            f"`{merge.key}`, which held {scan.show(old)}. {error.type}: {clipped(error.message, 160).rstrip('.')}.",
+            f"`{merge.key}`, which held {scan.show(old)}. {error.type}: "
+            f"{clipped(error.message, 160).rstrip('.')}.",
             advice,
             variant=variant,
             form="empty" if variant == "none" else "",

@@ -1,7 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from os.path import commonprefix
 
 from ...trace.values import Value
 from ..likeness import added, items, system_text
@@ -26,12 +25,13 @@ def _in_state(scan: Scan) -> Iterator[Hit]:
                 continue
             prompts = [found for item in items(write.result) if (found := text_of(item)) is not None]
             copies = prompts.count(text)
-            versions = sum(len(commonprefix([text, other])) >= _SAME_OPENING for other in prompts)
+            versions = sum(other[:_SAME_OPENING] == text[:_SAME_OPENING] for other in prompts)
             if copies > 1 or versions > 1:
                 count = f"{copies} copies" if copies > 1 else f"{versions} versions"
                 yield merge.hit(
                     f"{merge.who} added {scan.show(message)} again, so `{merge.key}` holds {count} of it.",
-                    "Add the prompt once, give it a fixed id, or keep it out of the state and prepend it for the model.",
+                    "Add the prompt once, give it a fixed id, "
+                    "or keep it out of the state and prepend it for the model.",
                     severity=None if copies > 1 else "note",
                 )
 

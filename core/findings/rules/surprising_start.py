@@ -27,7 +27,8 @@ def _ignored_defaults(scan: Scan, lives: dict[tuple[object, ...], list[Merge]]) 
                     key=key.name,
                     node=None,
                     place=key.declaration.place,
-                    message=f"`{key.name}` started at {scan.show(start)}, not at its default {scan.show(default)}. "
+                    message=f"`{key.name}` started at {scan.show(start)}, "
+                    f"not at its default {scan.show(default)}. "
                     "LangGraph ignores the default of a key that has a reducer.",
                     advice="Pass the start value in the input.",
                     variant="default",
@@ -63,7 +64,10 @@ def _empty_value_wins(scan: Scan, merges: list[Merge]) -> Hit | None:
     advice = "Add `| None` to the key's type. It then starts unset, and the first write is stored as it is."
     began = f"`{first.key}` starts at {scan.show(start)}, which nobody wrote"
     if is_collection(start) and update == start and write.result.parts == [start]:
-        message = f"{began}, so {first.reducer} turned {scan.show(update)} from {first.who} into {scan.show(write.result)}."
+        message = (
+            f"{began}, so {first.reducer} turned {scan.show(update)} from {first.who} into "
+            f"{scan.show(write.result)}."
+        )
         return first.hit(message, advice, variant="empty", place=place)
     # A reducer that only clamps or filters gives the same result from any start.
     if (
@@ -101,7 +105,8 @@ def find(scan: Scan) -> Iterator[Hit]:
 RULE = Rule(
     kind="surprising-start",
     severity="warning",
-    description="A key's empty start value wins, its default is ignored, or its first write skips the reducer.",
+    description="A key's empty start value wins, its default is ignored, "
+    "or its first write skips the reducer.",
     find=find,
     one_for_each="key",
     explains=("order-dependent",),

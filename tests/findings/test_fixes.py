@@ -1,0 +1,152 @@
+from random import Random
+
+import pytest
+
+from core.engine.documents import job_for
+from core.findings import diagnose, offer_fixes
+from core.findings.rules import RULES
+from core.scenario.model import File, Project, Scenario
+from core.scenario.names import START
+from tests.scenario.random_scenarios import random_scenario
+
+CHAT = '[SystemMessage("Be kind."), HumanMessage("a"), AIMessage("b"), HumanMessage("c")]'
+ADD, MESSAGES = {"reducer": "add"}, {"type": "messages", "reducer": "messages"}
+IN_LINE, PARALLEL = [(START, "a"), ("a", "b")], [(START, "a"), (START, "b")]
+
+
+def drawn(key, a, b, edges=IN_LINE, given=None, **fields):
+    """Two nodes that write the key `k`."""
+    nodes = [node if isinstance(node, dict) else {"writes": {"k": node}} for node in (a, b)]
+    return {
+        "keys": [{"name": "k", **key}],
+        "nodes": [{"name": name, **node} for name, node in zip("ab", nodes, strict=True)],
+        "edges": edges,
+        "turns": [{"values": {"k": given} if given else {}}],
+        **fields,
+    }
+
+
+def two_turns(second):
+    return {"checkpointer": True, "turns": [{"values": {"k": CHAT}}, {"values": {"k": second}}]}
+
+
+# The kind, a scenario that has it, and the outcome of the best fix.
+DRAWN = [
+    ("parallel-conflict", drawn({}, "[1]", "[2]", PARALLEL), "`k` is [1, 2]"),
+    ("parallel-conflict", drawn(ADD, "Overwrite([1])", "Overwrite([2])", PARALLEL), "`k` is [2]"),
+    ("reducer-raised", drawn(ADD, "[1]", "2"), "`k` is [1, 2]"),
+    ("reducer-raised", drawn(ADD, "[1]", "None"), "`k` is [1]"),
+    ("reducer-raised", drawn(MESSAGES, {}, '[RemoveMessage(id="x")]'), "`k` is []"),
+    ("bad-reducer", drawn({"type": "int", "reducer": "bare_max"}, "-1", "-2"), "`k` is -1"),
+    ("echoed-state", drawn(ADD, "[1]", 'state["k"] + [2]'), "`k` is [1, 2]"),
+    ("echoed-state", drawn(ADD, "[2, 1]", 'sorted(state["k"])', style="pydantic"), "`k` is [1, 2]"),
+    ("replayed-input", drawn(MESSAGES, {}, {}, **two_turns(CHAT[:-1] + ', "d"]')), "5 items in `k`"),
+    ("empty-does-not-clear", drawn(ADD, "[1]", "[]"), "`k` is []"),
+    ("surprising-start", drawn({"type": "int", "reducer": "zero_max"}, "-2", "-1"), "`k` is -1"),
+    ("surprising-start", drawn({**ADD, "start": "unset"}, "Overwrite([1])", {}), "`k` is [1]"),
+    ("surprising-start", drawn({**ADD, "default": "[0]"}, "[1]", {}, style="dataclass"), "`k` is [0, 1]"),
+    (
+        "mutating-reducer",
+        drawn({"reducer": "mutating"}, "[1]", "[2]", routes=[{"source": "b", "to": "END"}]),
+        "`k` is [1, 2]",
+    ),
+    ("impure-reducer", drawn({"reducer": "impure"}, "[1]", "[2]"), "`k` is [1, 2]"),
+    ("mutated-state", drawn(ADD, "[1]", {"in_place": ['state["k"].append(2)']}), "`k` is [1, 2]"),
+    ("unknown-key", drawn(ADD, "[1]", {"writes": {"K": "[2]"}}), "`k` is [1, 2]"),
+    ("dropped-write", drawn(ADD, "[1]", "Overwrite([])", PARALLEL), "`k` is [1]"),
+    ("message-not-merged", drawn(ADD, '[AIMessage("a", id="1")]', '[RemoveMessage(id="1")]'), "`k` is []"),
+    (
+        "repeated-system-message",
+        drawn(MESSAGES, {}, {}, **two_turns('[SystemMessage("Be kind."), "d"]')),
+        "5 items in `k`",
+    ),
+    (
+        "lost-system-message",
+        drawn({"reducer": "keep_last", "n": 4}, CHAT, '[AIMessage("d")]'),
+        "5 items in `k`",
+    ),
+    ("ran-twice", drawn(ADD, "[1]", "[2]", [*PARALLEL, ("a", "b")]), "`b` runs once"),
+    ("lost-update", drawn({"type": "dict"}, '{"x": 1}', '{"y": 2}'), '`k` is {"x": 1, "y": 2}'),
+    ("order-dependent", drawn({"type": "int", "reducer": "last"}, "2", "1", PARALLEL), "`k` is 2"),
+]
+
+
+def as_subgraph(fields):
+    inner = {name: value for name, value in fields.items() if name not in ("turns", "checkpointer")}
+    return {
+        "keys": [{"name": "other"}],
+        "nodes": [{"name": "sub", "graph": inner}],
+        "edges": [(START, "sub")],
+    }
+
+
+IN_SUBGRAPHS = [
+    (kind, as_subgraph(fields), outcome) for kind, fields, outcome in DRAWN if "checkpointer" not in fields
+]
+
+
+@pytest.mark.parametrize(("kind", "fields", "outcome"), DRAWN + IN_SUBGRAPHS)
+def test_a_drawn_fault_gets_a_fix(kind, fields, outcome):
+    scenario = Scenario.model_validate(fields)
+    diagnosis = diagnose(job_for(scenario))
+    assert diagnosis.findings[0].kind == kind
+    fixes = offer_fixes(scenario, diagnosis, diagnosis.findings[0])
+    assert (fixes[0].outcome, fixes[0].new_findings) == (f"{outcome}, no error", [])
+    assert len(fixes) <= 3
+    for fix in fixes:
+        assert fix.proved
+        assert kind not in [finding.kind for finding in diagnose(job_for(fix.document)).findings]
+
+
+def test_every_kind_that_can_be_drawn_is_covered():
+    assert set(RULES) - {kind for kind, _, _ in DRAWN} == {"ignored-reducer"}
+
+
+def test_a_fix_names_the_warning_that_it_brings():
+    scenario = Scenario.model_validate(drawn({}, "[1]", "[2]", PARALLEL))
+    diagnosis = diagnose(job_for(scenario))
+    brought = {
+        f.label: [new.kind for new in f.new_findings]
+        for f in offer_fixes(scenario, diagnosis, diagnosis.findings[0])
+    }
+    assert brought["Merge `k` with last write wins"] == ["order-dependent"]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_scenario_can_be_diagnosed_and_its_fixes_run(seed):
+    scenario = random_scenario(Random(seed))
+    diagnosis = diagnose(job_for(scenario))
+    for finding in diagnosis.findings[:2]:
+        for fix in offer_fixes(scenario, diagnosis, finding)[:1]:
+            assert finding.cause not in [other.cause for other in diagnose(job_for(fix.document)).findings]
+
+
+STATE = "from typing import TypedDict\nclass State(TypedDict):\n    größe: list  # ünï\n"
+GRAPH = """from langgraph.graph import START, StateGraph
+builder = StateGraph(State).add_sequence([("a", lambda s: {"größe": [1]}), ("b", lambda s: {"größe": [2]})])
+builder.add_edge(START, "a").compile().invoke({})
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"book.ipynb": f"# %%\n%pip install langgraph\n# %%\n{STATE}# %%\n{GRAPH}"},
+        {"notes.md": f"State:\n\n```python\n{STATE}```\n\nGraph:\n\n```python\n{GRAPH}```\n"},
+        {"main.py": f"from state import State\n{GRAPH}", "state.py": STATE},
+        {"indented.py": "".join(f"    {line}\n" for line in (STATE + GRAPH).splitlines())},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_a_fix_lands_in_the_text_as_it_was_pasted(files):
+    project = Project(files=tuple(File(name=name, text=text) for name, text in files.items()))
+    diagnosis = diagnose(job_for(project))
+    fix = offer_fixes(project, diagnosis, diagnosis.findings[0])[0]
+    assert fix.outcome == "`größe` is [1, 2], no error"
+    changed = [line[0] + line[1:].strip() for line in fix.changed_lines.split("\n")[2:] if line[0] in "+-"]
+    assert changed == [
+        "+import operator",
+        "+from typing import Annotated",
+        "-größe: list  # ünï",
+        "+größe: Annotated[list, operator.add]  # ünï",
+    ]
