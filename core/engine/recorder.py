@@ -50,6 +50,9 @@ class Recorder:
     def reducer_refused(self, schema: Any, key: str, error: Exception) -> None:
         """Called when `StateGraph` raises over one key of a state class."""
 
+    def merged_for_router(self, writes: Any, channels: Any, values: dict[str, Any]) -> None:
+        """Called when a task's writes have been merged on trial, to show its router the state."""
+
     def graph_compiled(self, graph: Any) -> int:
         """The graph's place among the shapes sent."""
         # `with_config` copies a graph but shares its nodes.

@@ -67,6 +67,8 @@ class Task(BaseModel):
     failed: bool = False
     access: Access | None = None
     routing: Access | None = None
+    # What the trial merge for its router made of some keys.
+    routed_on: dict[str, Ref] = Field(default_factory=dict)
     subruns: list["Run"] = Field(default_factory=list, max_length=0)
 
 

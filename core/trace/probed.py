@@ -81,5 +81,7 @@ class Trials(BaseModel):
     orders: list[Order] = Field(default_factory=list)
     # The first update merged into itself, in place of the empty start value.
     from_itself: Ref | None = None
+    # The merge, had the key started at its default.
+    from_default: Ref | None = None
     # What the reducer makes of a first update that was stored without it.
     through_reducer: Ref | None = None

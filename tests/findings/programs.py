@@ -226,6 +226,48 @@ FAULTY = {
         line(State, a).compile().invoke({})
     """,
     ),
+    "a reducer whose memory a router uses up": (
+        "impure-reducer",
+        """
+        given = set()
+        def once(old, new):  # here
+            result = old if new in given else old + new
+            given.add(new)
+            return result
+        class State(TypedDict):
+            total: Annotated[int, once]
+        def a(state): return {"total": 5}
+        line(State, a).add_conditional_edges("a", lambda s: END).compile().invoke({})
+    """,
+    ),
+    "an item popped inside the update": (
+        "mutated-state",
+        """
+        def take(state):
+            return {"stage": state["items"].pop()}  # here
+        line(Log, take).compile().invoke({"items": ["a", "b"]})
+    """,
+    ),
+    "a list for a set": (
+        "reducer-raised",
+        """
+        class State(TypedDict):
+            tags: Annotated[set, operator.or_]
+        def a(state):
+            return {"tags": ["b"]}  # here
+        line(State, a).compile().invoke({"tags": {"a"}})
+    """,
+    ),
+    "one Send task of several that overwrites": (
+        "dropped-write",
+        """
+        def work(n):
+            return {"log": [n] if n else Overwrite([n])}  # here
+        builder = StateGraph(Log).add_node(work)
+        builder.add_conditional_edges(START, lambda s: [Send("work", n) for n in range(2)])
+        builder.compile().invoke({})
+    """,
+    ),
     "an append beside a slow reader": (
         "mutated-state",
         """
@@ -399,6 +441,12 @@ HEALTHY = {
         graph = line(State, spend).compile(InMemorySaver())
         graph.invoke({"budget": 50}, thread)
         graph.invoke({}, thread)
+    """,
+    "a default that the first write would replace anyway": """
+        class State(BaseModel):
+            stage: Annotated[str, lambda old, new: new] = "new"
+        def a(state): return {"stage": "done"}
+        line(State, a).compile().invoke({})
     """,
     "an update in place that is harmless twice": """
         def merge(old, new):

@@ -11,7 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import StateGraph
-from langgraph.pregel import Pregel, _loop, main
+from langgraph.pregel import Pregel, _algo, _loop, main
 from langgraph.pregel._write import ChannelWrite, ChannelWriteTupleEntry
 from langgraph.types import Command
 
@@ -123,7 +123,7 @@ def _update(
     # These tasks do not carry the ids under which their writers ran.
     ids = scope["run_task_ids"] if tasks is scope.get("run_tasks") else [""] * len(tasks)
     known = [
-        SimpleNamespace(id=id, name=t.name, path=t.path, writes=t.writes)
+        SimpleNamespace(id=getattr(t, "id", id), name=t.name, path=t.path, writes=t.writes)
         for t, id in zip(tasks, ids, strict=True)
     ]
     return recorder.update_state(
@@ -135,6 +135,23 @@ def _update(
         frame=caller,
         apply=lambda: original(checkpoint, channels, tasks, *rest),
     )
+
+
+@_wrap(_algo, "local_read")
+def _local_read(
+    recorder: "Recorder",
+    original: Any,
+    pad: Any,
+    channels: Any,
+    managed: Any,
+    task: Any,
+    *args: Any,
+    **kw: Any,
+) -> Any:
+    values = original(pad, channels, managed, task, *args, **kw)
+    if kw.get("fresh", args[1:2] == (True,)) and isinstance(values, dict):
+        recorder.merged_for_router(task.writes, channels, values)
+    return values
 
 
 @_wrap(_loop.PregelLoop, "_suppress_interrupt")

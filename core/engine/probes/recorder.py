@@ -14,8 +14,9 @@ from ..places import Places
 from ..recorder import LiveRun, Recorder
 from ..shapes import node_function, state_keys
 from . import declarations
+from .sampling import Sampler
 from .source import Source
-from .trials import Sample, Samples, try_again
+from .trials import Sample, Samples, is_unknown_reducer, try_again
 from .watcher import Watcher
 
 
@@ -25,7 +26,10 @@ class ProbingRecorder(Recorder):
         self._source = Source(places)
         self._watcher = Watcher(outbox, self._source)
         self._samples = Samples()
-        self._kept: list[tuple[Fields, Sample]] = []
+        self._kept: list[tuple[int, Fields, Sample]] = []
+        self._sampler = Sampler()
+        # By the id of a task's writes, which are held so that the id stays theirs.
+        self._routed_on: dict[int, tuple[Any, dict[str, int]]] = {}
         self._steps_done: Counter[int] = Counter()
 
     def reducer_refused(self, schema: Any, key: str, error: Exception) -> None:
@@ -37,23 +41,34 @@ class ProbingRecorder(Recorder):
             message=self._places.failure(error)["message"],
         )
 
+    def merged_for_router(self, writes: Any, channels: Any, values: dict[str, Any]) -> None:
+        with self._outbox.lock:
+            for key in {key for key, _ in writes} & values.keys():
+                if is_unknown_reducer(channels.get(key)) and self._sampler.takes(key):
+                    _, seen = self._routed_on.setdefault(id(writes), (writes, {}))
+                    seen[key] = self._freezer.freeze(values[key])
+
     def script_ended(self) -> None:
         with internals.recording(None), self._outbox.lock:
-            self._send_defaults()
-            for where, sample in self._kept:
+            defaults = self._send_defaults()
+            for shape, where, sample in self._kept:
                 # The user's own __deepcopy__ or reducer may do anything.
                 with suppress(Exception, SystemExit):
-                    self._outbox.send("trials", **where, **try_again(sample, self._freezer))
+                    default = defaults.get((shape, where["key"]), internals.UNSET)
+                    self._outbox.send("trials", **where, **try_again(sample, default, self._freezer))
 
-    def _send_defaults(self) -> None:
+    def _send_defaults(self) -> dict[tuple[int, str], Any]:
+        defaults = {}
         for shape, graph in enumerate(self.graphs):
             for position, key in enumerate(state_keys(graph) if hasattr(graph, "builder") else ()):
                 if isinstance(graph.channels[key], BinaryOperatorAggregate):
                     with suppress(Exception, SystemExit):
                         default = declarations.default_of(_schema_of(graph.builder, key), key)
                         if default is not internals.UNSET:
+                            defaults[shape, key] = default
                             value = self._freezer.freeze(default)
                             self._outbox.send("default", shape=shape, key=position, value=value)
+        return defaults
 
     def _shape(self, graph: Any) -> Fields:
         shape = super()._shape(graph)
@@ -79,6 +94,8 @@ class ProbingRecorder(Recorder):
 
     def _task(self, task: Any, run: LiveRun) -> Fields:
         fields = super()._task(task, run)
+        if routed_on := self._routed_on.pop(id(task.writes), None):
+            fields["routed_on"] = routed_on[1]
         builder = getattr(run.graph, "builder", None)
         return fields | self._watcher.take(fields["id"], task.name, builder) if builder else fields
 
@@ -94,9 +111,8 @@ class ProbingRecorder(Recorder):
                 parallel = written[0][0] != written[-1][0]
                 updates = [update for _, update in written]
                 if sample := self._samples.take(key, run.log.channels[key], updates, parallel):
-                    kept.append(
-                        ({"run": run.number, "step": self._steps_done[run.number], "key": key}, sample)
-                    )
+                    where = {"run": run.number, "step": self._steps_done[run.number], "key": key}
+                    kept.append((self.graph_compiled(run.graph), where, sample))
             outcome = super()._merge(run, step, tasks, apply)
             self._kept += kept
             self._steps_done[run.number] += 1

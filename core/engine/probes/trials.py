@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, get_args, get_origin
 
+from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph.message import add_messages
 
 from ... import limits
@@ -63,6 +64,10 @@ class Samples:
         return sample
 
 
+def is_unknown_reducer(channel: Any) -> bool:
+    return isinstance(channel, BinaryOperatorAggregate) and channel.operator not in _PURE
+
+
 def _is_blank(value: Any) -> bool:
     return value is UNSET or (type(value) in (*_CONTAINERS, str, int, float, bool, tuple) and not value)
 
@@ -84,7 +89,7 @@ def _orders(count: int) -> Sequence[Sequence[int]]:
     return [same[::-1], same[1:] + same[:1], same[-1:] + same[:-1]]
 
 
-def try_again(sample: Sample, freezer: Freezer) -> Fields:
+def try_again(sample: Sample, default: Any, freezer: Freezer) -> Fields:
     """The fields of a Trials."""
 
     def attempt(held: Any, updates: list[Any]) -> int | None:
@@ -118,6 +123,8 @@ def try_again(sample: Sample, freezer: Freezer) -> Fields:
         fields["through_reducer"] = result
     elif _is_blank(sample.held):
         fields["from_itself"] = attempt(first(), [first()])
+        if default is not UNSET:
+            fields["from_default"] = attempt(copy.deepcopy(default), sample.copied()[1])
     return fields
 
 

@@ -79,7 +79,7 @@ def _breaks(first: Diagnosis, rerun: Diagnosis, finding: Finding, new: list[Find
     errors = [other for other in new if other.severity == "error"]
     if not first.trace.failed:
         return rerun.trace.failed
-    same_cell = any((other.address, other.key) == (finding.address, finding.key) for other in errors)
+    same_cell = any(other.key == finding.key and (other.step or 0) <= (finding.step or 0) for other in errors)
     return same_cell or (
         finding.severity != "error"
         and (bool(errors) or _kind_of_failure(rerun) not in (None, _kind_of_failure(first)))

@@ -170,11 +170,17 @@ class PastedEditor(StateEditor, GraphEditor):
         return None
 
     def spare_the_state(self) -> Project | None:
-        """Only where the node returns the key, or the change would be lost."""
+        """The node has to return the key too, or the change would be lost."""
         for page, at in self._sources():
             function, state = at.node.function, at.node.state
-            if not isinstance(function, ast.Lambda) and self._case.node in (
-                m.task.node for m in self._case.merges
-            ):
-                return self._made(page, page.first_in(function, f"{state} = deepcopy({state})"))
+            if isinstance(function, ast.Lambda) or not at.node.edits(at.key):
+                return None
+            splices = [page.first_in(function, f"{state} = deepcopy({state})")]
+            if self._case.node not in (merge.task.node for merge in self._case.merges):
+                updates = [result for result in at.node.results() if isinstance(result, ast.Dict)]
+                if not updates or updates != at.node.results():
+                    return None
+                value = f"Overwrite({at.held})" if self._shape and self._shape.reducer else at.held
+                splices += [page.with_entry(update, f"{quoted(at.key)}: {value}") for update in updates]
+            return self._made(page, *splices)
         return None

@@ -70,6 +70,8 @@ def _reducer_raised(case: Case, edit: Editor) -> Proposals:
             yield from _reducers(case, edit, "append_one")
         case "other-sequence":
             yield "Write a list", edit.rewrite(rewrites.as_list)
+        case "not-a-set":
+            yield "Write a set", edit.rewrite(rewrites.as_set)
         case "none":
             yield "Write nothing in place of None", edit.rewrite(rewrites.drop_none)
             yield from _reducers(case, edit, *["append_safe"] * (case.value_type == "list"))
@@ -125,13 +127,16 @@ def _surprising_start(case: Case, edit: Editor) -> Proposals:
 
 
 def _mutating_reducer(case: Case, edit: Editor) -> Proposals:
-    yield "Have the reducer work on a copy", edit.mend_reducer()
-    yield from _combining(case, edit)
+    mended = edit.mend_reducer()
+    yield "Have the reducer work on a copy", mended
+    if mended is None:
+        yield from _combining(case, edit)
 
 
 def _mutated_state(case: Case, edit: Editor) -> Proposals:
     yield "Return the change as an update", edit.return_the_edit()
-    yield "Leave the state untouched", edit.spare_the_state()
+    is_drawn = case.diagnosis.job.kind == "drawn"
+    yield "Remove the change in place" if is_drawn else "Change a copy, and return it", edit.spare_the_state()
 
 
 def _unknown_key(case: Case, edit: Editor) -> Proposals:

@@ -4,7 +4,22 @@ import ast
 
 from ...engine.sites import called_name, is_empty
 from ...scenario.syntax import quoted, string_in
-from .case import DROP, Spelling
+from .case import DROP, Rewrite, Spelling
+
+
+def _either_way(how: Rewrite) -> Rewrite:
+    """Makes a rewrite reach both branches of a conditional expression."""
+
+    def rewrite(value: ast.AST, at: Spelling) -> str | None:
+        if not isinstance(value, ast.IfExp):
+            return how(value, at)
+        body, orelse = rewrite(value.body, at), rewrite(value.orelse, at)
+        if body is None and orelse is None:
+            return None
+        body, orelse = body or at.operand(value.body), orelse or at.text(value.orelse)
+        return f"{body} if {at.text(value.test)} else {orelse}"
+
+    return rewrite
 
 
 def drop(value: ast.AST, at: Spelling) -> str | None:
@@ -15,10 +30,12 @@ def overwrite(value: ast.AST, at: Spelling) -> str | None:
     return f"Overwrite({at.text(value)})"
 
 
+@_either_way
 def overwrite_if_empty(value: ast.AST, at: Spelling) -> str | None:
     return overwrite(value, at) if is_empty(value) or at.carries(value) else None
 
 
+@_either_way
 def plain_update(value: ast.AST, at: Spelling) -> str | None:
     if isinstance(value, ast.Call) and called_name(value) == "Overwrite":
         return at.text([*value.args, *(word.value for word in value.keywords)][0])
@@ -31,6 +48,10 @@ def in_a_list(value: ast.AST, at: Spelling) -> str | None:
 
 def as_list(value: ast.AST, at: Spelling) -> str | None:
     return f"list({at.text(value)})"
+
+
+def as_set(value: ast.AST, at: Spelling) -> str | None:
+    return f"set({at.text(value)})"
 
 
 def drop_none(value: ast.AST, at: Spelling) -> str | None:

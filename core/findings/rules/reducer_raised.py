@@ -29,6 +29,8 @@ def _advice(merge: Merge, old: Value | None) -> tuple[str, str]:
         return "absent-id", "Remove only messages that are still in the state, and each one once."
     if old and old.kind == "list" and update.kind in ("tuple", "set"):
         return "other-sequence", "Write a list."
+    if old and old.kind == "set" and update.kind in ("list", "tuple"):
+        return "not-a-set", "Write a set."
     if old and old.kind == "list" and update.kind != "list":
         return "bare-item", "Put the item in a list, or use a reducer that appends one item."
     return "", "Write the type that the reducer expects, or make the reducer accept this one."

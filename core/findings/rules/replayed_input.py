@@ -43,10 +43,14 @@ def find(scan: Scan) -> Iterator[Hit]:
             and not is_blank(merge.write.old)
             and (count := _repeated(merge, earlier))
         ):
-            what = plural(count, "item") if items(merge.write.old) else "text"
+            repeats = [
+                item for item in added(merge.write.old, merge.write.result) if system_text(item) is None
+            ]
+            what = plural(count, "item") if repeats else "text"
             yield merge.hit(
-                f"{merge.who} sent {what} that the thread already held in `{merge.key}`, and {merge.reducer} "
-                f"added the copy: {scan.show(merge.write.result)}.",
+                f"{merge.who} sent {what} that the thread already held in `{merge.key}`, starting with "
+                f"{scan.show(repeats[0] if repeats else merge.write.old)}, "
+                f"and {merge.reducer} added the copy.",
                 "The checkpointer keeps the history. Send only what is new in each turn.",
                 amount=len(_gist(added(merge.write.old, merge.write.result))) - count,
             )

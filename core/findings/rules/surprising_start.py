@@ -14,6 +14,17 @@ def _life(row: Row, key: str) -> tuple[object, ...]:
     return run.thread if run.thread and not row.inside else id(run), id(run.shape), key
 
 
+def _made_no_difference(first: Merge) -> bool:
+    """Nothing read the key before its first write, which gives the same from either start."""
+    step, key = first.row.step, first.key
+    trials = step.trials.get(key)
+    tasks = [
+        task for s in first.row.run.steps if s.number <= step.number for task in s.tasks if task.node != START
+    ]
+    is_read = any(task.access is None or task.access.may_have_read(key) for task in tasks)
+    return not is_read and trials is not None and alike(trials.from_default, step.state.get(key))
+
+
 def _ignored_defaults(scan: Scan, lives: dict[tuple[object, ...], list[Merge]]) -> Iterator[Hit]:
     for row in scan.rows:
         if row.step.nodes != [START]:
@@ -32,6 +43,7 @@ def _ignored_defaults(scan: Scan, lives: dict[tuple[object, ...], list[Merge]]) 
                     "LangGraph ignores the default of a key that has a reducer.",
                     advice="Pass the start value in the input.",
                     variant="default",
+                    severity="note" if merges and _made_no_difference(merges[0]) else None,
                 )
 
 
