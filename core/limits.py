@@ -52,3 +52,7 @@ LEFTOVER_THREADS = Limit(5, "seconds", "Waiting for threads that still run when 
 PROBED_CALLS = Limit(8, "calls", "Probed closely for each node and reducer; then the 16th, 32nd and so on.")
 PROBED_PARTS = Limit(100_000, "objects", "Copied in a run to try reducers again. Later merges go untried.")
 FIXES = Limit(3, "fixes", "Offered for one finding. Each costs a run.")
+UPDATES = Limit(8, "updates", "On the Reducers page, where each edit runs two graphs for every reducer.")
+TRIES = Limit(1_000, "tries", "One test of a reducer: the simplest cases, and as many seeded larger ones.")
+GROWTH_UPDATES = Limit(200, "updates", "One try of whether a reducer's value keeps growing.")
+GROWTH_PARTS = Limit(50_000, "parts", "Where that try stops early, since a value that doubles fills memory.")
