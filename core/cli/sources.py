@@ -40,11 +40,11 @@ def _is_file(source: str) -> bool:
 def _read_file(path: Path) -> Document:
     data = _bytes(path)
     text = text_of(data, path.name)
-    if path.suffix.lower() in (".py", NOTEBOOK, *MARKDOWN) or is_json_notebook(text):
+    # Such as `graph.py.txt`, which is what Notepad saves.
+    looks_like_code = "langgraph" in text and not text.lstrip().startswith("{")
+    if path.suffix.lower() in (".py", NOTEBOOK, *MARKDOWN) or is_json_notebook(text) or looks_like_code:
         return _with_its_modules(path, data)
-    if path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "[")):
-        return loads(text)
-    return _with_its_modules(path, data)
+    return loads(text)
 
 
 def _bytes(path: Path) -> bytes:

@@ -16,6 +16,8 @@ from .probes import ProbingRecorder
 from .recorder import Recorder
 from .script import Script, register
 
+_RESERVE = 4_000_000
+
 
 def execute(job: Job, line: IO[bytes]) -> None:
     places, user_modules = Places(), {"__main__"}
@@ -23,6 +25,8 @@ def execute(job: Job, line: IO[bytes]) -> None:
     stdout, stderr = printed(outbox, "stdout"), printed(outbox, "stderr")
     recorder = (ProbingRecorder if job.probes else Recorder)(outbox, places)
     random.seed(job.seed)
+    # Given back when a script fails, since it may have left no memory for saying so.
+    reserve = bytes(_RESERVE if job.kind == "script" else 0)
     # Type hints are resolved through sys.modules.
     module, worker_main = ModuleType("__main__"), sys.modules["__main__"]
     sys.modules["__main__"] = module
@@ -37,6 +41,7 @@ def execute(job: Job, line: IO[bytes]) -> None:
                         code = compile(register(cell, places), cell.name, "exec", dont_inherit=True)
                         exec(code, vars(module))
         except BaseException as error:
+            del reserve
             outbox.send("error", **places.failure(error))
         for stream in (sys.stdout, sys.stderr, stdout, stderr):
             with suppress(Exception):  # the script may have closed or replaced it

@@ -31,6 +31,7 @@ class Script:
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._event_loop = asyncio.Runner()
         self._called_a_graph = False
+        self._first_cell_error: Exception | None = None
 
     def run(self, compiled_graphs: list[Any]) -> None:
         job = self._job
@@ -71,6 +72,7 @@ class Script:
             except Exception as error:
                 if not self._job.keep_going or isinstance(error, MemoryError):
                     raise
+                self._first_cell_error = self._first_cell_error or error
                 self._add("cell_errors", self._places.failure(error))
 
     def _compile(self, cell: Cell) -> Any:
@@ -86,6 +88,8 @@ class Script:
 
     def _offer_input(self, graph: Any) -> None:
         if graph is None:
+            if self._first_cell_error:  # with no graph to show for it, the notebook as a whole failed
+                raise self._first_cell_error
             return
         try:
             self._facts["suggested_input"] = first_input.suggest_input(graph)

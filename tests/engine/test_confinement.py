@@ -70,10 +70,12 @@ def test_the_checkout_is_out_of_reach(paste):
 def test_the_servers_environment_folder_and_python_path_are_out_of_reach(paste, tmp_path, monkeypatch):
     (tmp_path / ".env").write_text("private")
     monkeypatch.chdir(tmp_path)
-    for name in ("PYTHONPATH", "HOME", "SOME_API_KEY"):
-        monkeypatch.setenv(name, "private" if "KEY" in name else str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("SOME_API_KEY", "private")
     pool = Pool(Forker())
-    assert "private" not in paste("import os; print(os.environ)", pool=pool).stdout
+    environment = paste("import os; print(os.environ)", pool=pool).stdout
+    assert ("PYTHONHASHSEED" in environment, "private" in environment) == (True, False)
     assert denied(paste(f"open({str(tmp_path / '.env')!r})", pool=pool))
     assert denied(paste(f"open('/proc/{os.getpid()}/environ')", pool=pool))
 
@@ -183,7 +185,7 @@ def test_a_worker_that_cannot_be_confined_never_runs_its_job(paste, tmp_path, mo
         f"import landlock, os\napply = landlock.Ruleset.apply\n"
         f"landlock.Ruleset.apply = lambda rules: 1 / 0 if os.path.exists({str(broken)!r}) else apply(rules)"
     )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     launcher = Forker()
     pool = Pool(launcher)
     assert pool.can_confine()

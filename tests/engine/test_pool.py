@@ -35,6 +35,12 @@ def script(source):
         ("for n in range(10**6): open(str(n), 'w').close()", "LimitExceeded", "wrote more than"),
         (WRITE_TO_LINE.format(b"nonsense\n"), "LimitExceeded", "could not be read"),
         pytest.param("x = bytearray(10**10)", "MemoryError", "more memory", marks=ON_LINUX),
+        pytest.param(
+            "x = [bytes(570 * 10**6)]\nwhile True: x = [x, str(id(x))]",
+            "MemoryError",
+            "more memory",
+            marks=ON_LINUX,
+        ),
         pytest.param("open('a', 'wb').write(bytes(10**8))", "OSError", "wrote more than", marks=ON_LINUX),
         pytest.param(
             "import tempfile\nwhile True: tempfile.TemporaryFile().write(bytes(10**6))",
@@ -73,7 +79,8 @@ def test_a_flood_of_threads_is_ended(paste):
 def test_a_thread_that_never_ends_is_named(paste):
     trace = paste("""
         import sys, threading
-        sys.modules["_playground.limits"].LEFTOVER_THREADS = sys.modules["_playground.limits"].Limit(0, "s", "")
+        limits = sys.modules["_playground.limits"]
+        limits.LEFTOVER_THREADS = limits.Limit(0, "seconds", "")
         threading.Thread(target=threading.Event().wait, name="poller").start()
     """)
     assert "`poller` was still running" in trace.error.message

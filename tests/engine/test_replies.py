@@ -15,7 +15,8 @@ PROGRAM = """
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Overwrite
-class Outer(State, MessagesState):
+class Outer(MessagesState):
+    log: Annotated[list, operator.add]
     odd: dict
 def ask(state):
     return {"messages": ChatOpenAI().invoke("a"), "odd": {1: {2.5}, "b": (b"", None)}}
@@ -90,6 +91,7 @@ def spoiled(lines, rng):
 
 def test_spoiled_replies_are_read_or_refused(graph_source):
     lines, rng, complete = real_lines(graph_source + PROGRAM), random.Random(1), []
+    assert sum(line.startswith(b'["step"') for line in lines) == 6
     for _ in range(int(os.environ.get("FUZZ_INPUTS", 1_000))):
         reader = TraceReader()
         with suppress(BadReply):

@@ -67,12 +67,17 @@ def test_an_exception_points_at_the_users_line_and_keeps_earlier_runs(paste):
 
 
 def test_later_cells_run_after_one_that_raises_or_is_not_python(paste):
-    trace = paste("# %%\nx = 1\n1 / 0\n# %%\nx = (\n# %%\nprint(x)", "notes.ipynb")
+    trace = paste("# %%\nx = 1\n1 / 0\n# %%\nx = (\n# %%\nprint(x)\nGRAPH\n", "notes.ipynb")
     assert list(map(where, trace.script.cell_errors)) == [
         ("ZeroDivisionError", "cell 1", 2),
         ("SyntaxError", "cell 2", 1),
     ]
     assert (trace.stdout, trace.error) == ("1\n", None)
+
+
+def test_a_notebook_that_never_gets_to_a_graph_fails_with_its_first_error(paste):
+    trace = paste("# %%\nimport no_such_package\n# %%\nStateGraph(dict)", "notes.ipynb")
+    assert (where(trace.error), len(trace.script.cell_errors)) == (("ModuleNotFoundError", "cell 1", 1), 2)
 
 
 def test_cells_share_an_event_loop_and_future_imports(paste):

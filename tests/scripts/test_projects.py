@@ -88,3 +88,9 @@ def test_the_command_line_takes_only_the_modules_that_a_script_imports(tmp_path)
 def test_a_script_inside_a_package_finds_the_package(tmp_path):
     used = {"agent/graph.py": "from agent.state import S", "agent/state.py": "", "agent/__init__.py": ""}
     assert names_read(tmp_path, used) == sorted(used)
+
+
+def test_a_file_of_another_kind_is_code_only_if_it_uses_langgraph(tmp_path):
+    assert names_read(tmp_path, {"graph.py.txt": "import langgraph"}) == ["graph.py.txt"]
+    with pytest.raises(Refused, match="not valid JSON"):
+        names_read(tmp_path, {"scenario.yaml": "title: hello"})
