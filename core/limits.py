@@ -53,6 +53,6 @@ PROBED_CALLS = Limit(8, "calls", "Probed closely for each node and reducer; then
 PROBED_PARTS = Limit(100_000, "objects", "Copied in a run to try reducers again. Later merges go untried.")
 FIXES = Limit(3, "fixes", "Offered for one finding. Each costs a run.")
 UPDATES = Limit(8, "updates", "On the Reducers page, where each edit runs two graphs for every reducer.")
-TRIES = Limit(1_000, "tries", "One test of a reducer: the simplest cases, and as many seeded larger ones.")
+TESTED_VALUE = Limit(100, "parts", "A typed value that joins a reducer's tests, which merge it in every pair.")
 GROWTH_UPDATES = Limit(200, "updates", "One try of whether a reducer's value keeps growing.")
 GROWTH_PARTS = Limit(50_000, "parts", "Where that try stops early, since a value that doubles fills memory.")
