@@ -56,3 +56,4 @@ UPDATES = Limit(8, "updates", "On the Reducers page, where each edit runs two gr
 TESTED_VALUE = Limit(100, "parts", "A typed value that joins a reducer's tests, which merge it in every pair.")
 GROWTH_UPDATES = Limit(200, "updates", "One try of whether a reducer's value keeps growing.")
 GROWTH_PARTS = Limit(50_000, "parts", "Where that try stops early, since a value that doubles fills memory.")
+ANSWER = Limit(2_000, "characters", "A typed prediction. It is kept in the link or in the browser.")
