@@ -8,8 +8,7 @@ from typing import Any
 from ..engine.documents import job_for
 from ..engine.job import Job
 from ..engine.pool import shared_pool
-from ..findings import Finding, diagnose
-from ..findings.review import unexplained_in
+from ..findings import Diagnosis, Finding, diagnose
 from ..trace.failure import Place
 from ..trace.model import Trace
 from ..trace.report import report
@@ -18,14 +17,18 @@ from ..trace.text import listed, plural
 from .sources import read_source
 
 
-def json_report(job: Job) -> tuple[dict[str, Any], Trace, list[Finding]]:
-    """The states come from a plain run, which the probes cannot have touched."""
+def _run_twice(job: Job) -> tuple[Trace, Diagnosis]:
+    """States and failures come from a plain run, which the probes cannot have touched."""
     pool = shared_pool()
     # Whoever types the command started the program, and so may run code unconfined.
     with ThreadPoolExecutor(1) as thread:
         probed = thread.submit(diagnose, job, allow_unconfined=True)
-        trace = pool.run(job, allow_unconfined=True)
-        findings = probed.result().findings
+        return pool.run(job, allow_unconfined=True), probed.result()
+
+
+def json_report(job: Job) -> tuple[dict[str, Any], Trace, list[Finding]]:
+    trace, diagnosis = _run_twice(job)
+    findings = diagnosis.findings
     return report(trace) | {"findings": [_as_json(finding) for finding in findings]}, trace, findings
 
 
@@ -35,9 +38,9 @@ def check(source: str, format: str) -> int:
         whole, trace, findings = json_report(job)
         print(json.dumps(whole))
     else:
-        diagnosis = diagnose(job, allow_unconfined=True)
-        trace, findings = diagnosis.trace, diagnosis.findings
-        print(for_terminal(_as_text(job, trace, findings)))
+        trace, diagnosis = _run_twice(job)
+        findings = diagnosis.findings
+        print(for_terminal(_as_text(trace, diagnosis)))
     return int(trace.failed or any(finding.severity != "note" for finding in findings))
 
 
@@ -51,7 +54,9 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _as_text(job: Job, trace: Trace, findings: list[Finding]) -> str:
+def _as_text(trace: Trace, diagnosis: Diagnosis) -> str:
+    job, findings = diagnosis.job, diagnosis.findings
+
     def at(place: Place | None) -> str:
         # A drawn graph's lines are not ones that its author has seen.
         return f"{place.file}:{place.line}: " if place and job.kind == "script" else ""
@@ -63,12 +68,14 @@ def _as_text(job: Job, trace: Trace, findings: list[Finding]) -> str:
     ]
     counts = Counter(finding.severity for finding in findings)
     summary = listed(plural(count, severity) for severity, count in counts.items()) or "No findings"
-    if failure := unexplained_in(trace, findings):
+    if failure := diagnosis.unexplained(trace):
         blocks.append(
             f"{at(failure.place)}error: the run failed, and no rule covers why\n  {failure.type}: "
             f"{failure.message}"
         )
         summary += ", but the run failed"
+    elif not trace.failed and (stop := diagnosis.trace.error):
+        summary += f", but the checks ended early. {stop.message.rstrip('.')}"
     elif not trace.runs and not findings:
         summary += ": no graph ran"
     return "\n\n".join([*blocks, f"{summary}."])

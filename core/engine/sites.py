@@ -205,6 +205,8 @@ class NodeSource:
         def reaches(node: ast.AST) -> bool:
             if self.is_key(node, key) or (isinstance(node, ast.Name) and node.id in aliases):
                 return True
+            if isinstance(node, ast.BoolOp):
+                return any(map(reaches, node.values))
             if isinstance(node, ast.Call):
                 passes_on = called_name(node) in (
                     "get",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ..engine.job import Job
-from ..trace.failure import Place
+from ..trace.failure import Failure, Place
 from ..trace.model import Trace
 from ..trace.timeline import Row
 
@@ -73,3 +73,13 @@ class Diagnosis:
     job: Job
     trace: Trace
     findings: list[Finding]
+
+    def unexplained(self, plain: Trace | None = None) -> Failure | None:
+        """The first failure that no finding accounts for, in this run or a plain run of the same job."""
+        trace = plain or self.trace
+        explained = {key for finding in self.findings if finding.severity == "error" for key in finding.keys}
+        failures = [run.error for run in trace.runs if run.error]
+        known = {refusal.message for refusal in self.trace.refusals}
+        known |= {failure.message for failure in failures if failure.key in explained}
+        every = [*failures, *trace.script.cell_errors, trace.error]
+        return next((failure for failure in every if failure and failure.message not in known), None)

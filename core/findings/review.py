@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ..engine.job import Job
 from ..engine.pool import shared_pool
-from ..trace.failure import Failure
 from ..trace.model import Trace
 from .model import SEVERITIES, Diagnosis, Finding, Hit, Rule
 from .rules import RULES
@@ -33,17 +32,6 @@ def findings_in(trace: Trace) -> list[Finding]:
     return sorted(_without_symptoms(found), key=_gravity)
 
 
-def unexplained_in(trace: Trace, findings: list[Finding]) -> Failure | None:
-    """The first failure that no finding accounts for."""
-    explained = {key for finding in findings if finding.severity == "error" for key in finding.keys}
-    failures = [run.error for run in trace.runs if run.error]
-    known = {refusal.message for refusal in trace.refusals}
-    known |= {failure.message for failure in failures if failure.key in explained}
-    return next(
-        (f for f in [*failures, *trace.script.cell_errors, trace.error] if f and f.message not in known), None
-    )
-
-
 def _gravity(finding: Finding) -> int:
     return SEVERITIES.index(finding.severity)
 
@@ -59,7 +47,7 @@ def finding_of(rule: Rule, hit: Hit) -> Finding:
         key=hit.key,
         node=hit.node,
         step=row.step.number if row else None,
-        place=hit.place,
+        place=hit.place or (row.run.place if row else None),
         address=row.address if row else None,
         message=hit.message[0].upper() + hit.message[1:],
         advice=hit.advice,

@@ -131,6 +131,17 @@ FAULTY = {
         asyncio.run(line(State, ship).compile().ainvoke({"log": ["a"], "count": 2}))
     """,
     ),
+    "a copy of the model handed back": (
+        "echoed-state",
+        """
+        class State(BaseModel):
+            count: Annotated[int, operator.add] = 0
+            stage: str = ""
+        def ship(state):
+            return state.model_copy(update={"stage": "sent"})  # here
+        line(State, ship).compile().invoke({"count": 2})
+    """,
+    ),
     "a payload handed back": (
         "echoed-state",
         """
@@ -238,6 +249,18 @@ FAULTY = {
             total: Annotated[int, once]
         def a(state): return {"total": 5}
         line(State, a).add_conditional_edges("a", lambda s: END).compile().invoke({})
+    """,
+    ),
+    "an edit after a resume, beside a task that had finished": (
+        "mutated-state",
+        """
+        def early(state): return {"count": 1}
+        def push(items): items.append(interrupt("?"))
+        def late(state):  # here
+            push(state["items"])  # no fix
+        graph = fan(Log, early, late).compile(InMemorySaver())
+        graph.invoke({"items": []}, thread)
+        graph.invoke(Command(resume=1), thread)
     """,
     ),
     "an item popped inside the update": (

@@ -98,6 +98,15 @@ def test_a_drawn_fault_gets_a_fix(kind, fields, outcome):
         assert kind not in [finding.kind for finding in diagnose(job_for(fix.document)).findings]
 
 
+def test_a_subgraph_with_two_entries_hands_back_only_what_it_added():
+    inner = as_subgraph(drawn({"type": "int", **ADD}, "1", "2", PARALLEL))
+    outer = {"keys": [{"name": "k", "type": "int", **ADD}], "turns": [{"values": {"k": "10"}}]}
+    scenario = Scenario.model_validate(inner | outer)
+    diagnosis = diagnose(job_for(scenario))
+    assert [finding.kind for finding in diagnosis.findings] == ["echoed-state"]
+    assert offer_fixes(scenario, diagnosis, diagnosis.findings[0])[0].outcome == "`k` is 13, no error"
+
+
 def test_every_kind_that_can_be_drawn_is_covered():
     assert set(RULES) - {kind for kind, _, _ in DRAWN} == {"ignored-reducer"}
 

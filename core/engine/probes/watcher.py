@@ -30,10 +30,12 @@ class Watcher:
     def __init__(self, outbox: Outbox, source: Source) -> None:
         self._outbox, self._source = outbox, source
         self._sampler = Sampler()
+        self._schemas: set[type] = set()
         # The fields of a Task, by its id.
         self._seen: dict[str, dict[str, Fields]] = {}
 
     def watch(self, builder: Any) -> None:
+        self._schemas.update(builder.schemas)
         nodes = [("access", node.runnable) for node in builder.nodes.values()]
         routers = [("routing", way.path) for ways in builder.branches.values() for way in ways.values()]
         for role, runnable in nodes + routers:
@@ -68,7 +70,8 @@ class Watcher:
 
     @contextmanager
     def _reading(self, given: Any) -> Iterator[tuple[Any, Reads]]:
-        if is_record(given):
+        # Any other class may be a library's, which outlives the run.
+        if is_record(given) and type(given) in self._schemas:
             with watching_record(given) as reads:
                 yield given, reads
         elif type(given) in (dict, WatchedDict) and not self._source.tests_for_dict():

@@ -1,6 +1,7 @@
 """Makes each kind of change to a drawn scenario."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -9,8 +10,8 @@ from ...engine.sites import NodeSource
 from ...errors import Refused
 from ...scenario import edits
 from ...scenario.generate import generate
-from ...scenario.model import Key, Path, Scenario
-from ...scenario.names import START
+from ...scenario.model import Key, Node, Path, Scenario
+from ...scenario.names import START, unused
 from ...scenario.reducers import REDUCERS
 from ...scenario.syntax import parse, quoted
 from ..model import Hit
@@ -19,6 +20,7 @@ from . import rewrites
 from .case import DROP, Case, Rewrite, Spelling
 from .sheet import Sheet
 
+_EMPTY = defaultdict(lambda: "[]", str='""', int="0", float="0.0", bool="False", dict="{}", set="set()")
 # Every drawn expression reads the state by this name.
 _OVER_STATE = NodeSource(
     ast.Lambda(ast.arguments([], [ast.arg("state")], None, [], [], None, []), ast.Constant(None))
@@ -36,10 +38,9 @@ class DrawnEditor:
             self._path = self._lines[case.finding.place.line][:-2]
         self._graph = edits.graph_at(scenario, self._path)
 
-    def _node_path(self, name: str, graph: Path | None = None) -> Path:
-        graph = self._path if graph is None else graph
-        names = [node.name for node in edits.graph_at(self._scenario, graph).nodes]
-        return (*graph, "nodes", names.index(name))
+    def _node_path(self, name: str) -> Path:
+        names = [node.name for node in edits.graph_at(self._scenario, self._path).nodes]
+        return (*self._path, "nodes", names.index(name))
 
     def _set_key(self, **fields: Any) -> Scenario | None:
         """Also in the subgraphs that share the key and its reducer, or the fault would stay there."""
@@ -125,24 +126,19 @@ class DrawnEditor:
     def return_changes_only(self) -> Scenario | None:
         """A subgraph that begins by resetting its own copy of the key hands back only what it added."""
         node = self._graph.node(self._case.node)
-        if node is None or node.graph is None:
+        if node is None or node.graph is None or self._case.finding.kind != "echoed-state":
             return None
-        entries = [target for source, target in node.graph.edges if source == START]
-        first = node.graph.node(entries[0]) if len(entries) == 1 else None
-        if first is None or first.graph or self._case.finding.kind != "echoed-state":
-            return None
-        scenario = self._scenario
-        writes = (*self._node_path(first.name, (*self._node_path(node.name), "graph")), "writes")
-        for name in self._case.finding.keys:
-            key = node.graph.key(name)
-            empty = {"messages": "[]", "list": "[]", "dict": "{}", "str": '""'}.get(
-                key.type if key else "", "0"
-            )
-            text = first.writes.get(name, empty)
-            scenario = edits.put(
-                scenario, (*writes, name), f"Overwrite({text})" if key and key.reducer != "replace" else text
-            )
-        return scenario
+        inner = node.graph
+        first = unused("start_empty", {other.name for other in inner.nodes})
+        writes = {
+            key.name: f"Overwrite({_EMPTY[key.type]})" if key.reducer != "replace" else _EMPTY[key.type]
+            for key in inner.keys
+            if key.name in self._case.finding.keys
+        }
+        routes = [r.model_copy(update={"source": first}) if r.source == START else r for r in inner.routes]
+        edges = [(START, first), *((first if s == START else s, t) for s, t in inner.edges)]
+        parts = {"nodes": [Node(name=first, writes=writes), *inner.nodes], "edges": edges, "routes": routes}
+        return edits.update(self._scenario, (*self._node_path(node.name), "graph"), parts)
 
     def return_the_edit(self) -> Scenario | None:
         case, scenario = self._case, self._scenario

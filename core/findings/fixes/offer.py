@@ -11,7 +11,7 @@ from ...scenario.model import Document, Project, Scenario
 from ...trace.changes import count_items, is_collection
 from ...trace.text import plural
 from ..model import Diagnosis, Finding
-from ..review import diagnose, unexplained_in
+from ..review import diagnose
 from ..rules.unknown_key import nearest
 from .case import Case, Editor
 from .drawn import DrawnEditor
@@ -56,7 +56,7 @@ def offer_fixes(
         if any(other.cause == finding.cause for other in rerun.findings):
             continue
         new = [other for other in rerun.findings if other.cause not in known and other.severity != "note"]
-        failure = unexplained_in(rerun.trace, rerun.findings)
+        failure = rerun.unexplained()
         if _breaks(diagnosis, rerun, finding, new) or (failure and isinstance(document, Scenario)):
             continue
         diff = (
@@ -87,7 +87,7 @@ def _breaks(first: Diagnosis, rerun: Diagnosis, finding: Finding, new: list[Find
 
 
 def _kind_of_failure(diagnosis: Diagnosis) -> str | None:
-    failure = unexplained_in(diagnosis.trace, diagnosis.findings)
+    failure = diagnosis.unexplained()
     return failure.type if failure else None
 
 

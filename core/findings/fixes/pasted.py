@@ -120,6 +120,13 @@ class PastedEditor(StateEditor, GraphEditor):
             for written in (written for written in source.writes() if written.key is None):
                 if isinstance(written.holder, ast.Dict):
                     change.append((page, page.without_entry(written.holder, written.value)))
+                elif isinstance(written.holder, ast.Call) and not source.edits(case.key):
+                    updates = [word.value for word in written.holder.keywords if word.arg == "update"]
+                    change += [
+                        (page, page.replace(written.holder, page.text(u)))
+                        for u in updates
+                        if u is not written.value
+                    ]
                 elif written.holder is source.function and not source.edits(case.key):
                     keys = [key.name for key in case.row.run.shape.keys] if case.row else []
                     reads = {key: _read_of(page, source, key) for key in keys if source.edits(key)}

@@ -98,7 +98,9 @@ def _ignored_reducer(case: Case, edit: Editor) -> Proposals:
 
 def _echoed_state(case: Case, edit: Editor) -> Proposals:
     if case.finding.variant == "subgraph":
-        yield f"Keep `{case.node}` from adding the old value again", edit.return_changes_only()
+        is_drawn = case.diagnosis.job.kind == "drawn"
+        how = "start with an empty" if is_drawn else "overwrite"
+        yield f"Have `{case.node}` {how} `{case.key}`", edit.return_changes_only()
     else:
         yield "Return only what is new", edit.rewrite(rewrites.only_new)
         yield "Return only the keys that change", edit.return_changes_only()

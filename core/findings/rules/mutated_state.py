@@ -20,6 +20,8 @@ def _suspects(row: Row) -> Iterator[tuple[Task, Change, bool]]:
                     # A payload can hold part of a key under another name.
                     for key in step.edited:
                         yield task, change.model_copy(update=_edit(row, key)), False
+    # Last, since these may not even have run: a resumed step keeps the writes of tasks that had finished.
+    for task in step.tasks:
         unwatched = task.access is None or task.access.changes is None
         if unwatched and not task.subruns and not is_from_caller(row, task):
             for key in step.edited:

@@ -52,5 +52,5 @@ RULE = Rule(
     description="A reducer changes `old`, so a write was applied twice; a note where no harm was done.",
     find=find,
     one_for_each="key",
-    explains=("message-not-merged", "repeated-system-message", "order-dependent"),
+    explains=("replayed-input", "message-not-merged", "repeated-system-message", "order-dependent"),
 )
