@@ -1,0 +1,1 @@
+"""Reducers side by side on the same updates, and tests of how one behaves."""
