@@ -57,3 +57,5 @@ class Reply(BaseModel):
     # Another page that this link belongs on.
     go: str = ""
     saved: str | None = None
+    # The page has moved on to other work, which undo must not reach back from.
+    forget: bool = False

@@ -77,6 +77,7 @@ export class Requests {
     clearTimeout(this.resend);
     const events = this.events.splice(0);
     this.#remember(reply.fragment ?? "", events);
+    if (reply.forget) Object.assign(this, { past: [], future: [] });
     this.linkable = reply.linkable ?? true;
     if (reply.saved !== undefined) stored("localStorage", this.name, reply.saved);
     if (reply.go) return location.replace(reply.go);
