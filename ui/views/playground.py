@@ -14,13 +14,15 @@ from ..protocol import Request
 from ..session import Session
 from ..templating import render
 from ..visit import Actions, Page, Visit, respond
+from .asking import answer_context, guarded, is_asking
 from .editor import editor_context
 from .findings import findings_context
+from .predicting import question_context, quiz_of
 from .showing import send_result, showing
 
 actions = Actions()
 _CAPTIONED_ROWS = 40
-DRAWING_HINT = "Point at a node for + next and + parallel. Drag between nodes to connect them."
+DRAWING_HINT = "Point at a node to add one. Drag between nodes to connect them."
 
 
 @actions
@@ -55,18 +57,20 @@ def ask_about(visit: Visit, key: str) -> None:
 
 
 def _render(visit: Visit) -> str:
+    if is_asking(visit):
+        return render("lessons/asked.html", **question_context(visit, quiz_of(visit)))
     shown = showing(visit)
     send_result(visit, shown)
     context = editor_context(visit, shown) | findings_context(visit, shown) | shown.viewer()
     return render(
         "playground.html",
         **context,
+        **answer_context(visit),
         examples=groupby(examples().values(), lambda each: each.topic),
         caption_rows=shown.timeline.rows[:_CAPTIONED_ROWS] if shown.work else [],
         comparing=bool(visit.options.get("vs")),
         upload_limits=UPLOAD_LIMITS,
         hint=DRAWING_HINT,
-        asking=False,
         drawn=True,
     )
 
@@ -78,7 +82,7 @@ def _first_example() -> Scenario:
 PLAYGROUND = Page(
     name="playground",
     title="Playground",
-    actions=documents.actions | editing.actions | inspecting.actions | sharing.actions | actions,
+    actions=guarded(documents.actions | editing.actions | inspecting.actions | sharing.actions | actions),
     start=_first_example,
     render=_render,
 )
