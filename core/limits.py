@@ -20,6 +20,7 @@ class Limit(int):
 
 LINK = Limit(200_000, "characters", "A link. Browsers take more, but mail and chat do not.")
 DOCUMENT = Limit(2, "MB", "A scenario or pasted code, also once a link is unpacked.")
+CODE = Limit(500_000, "characters", "Pasted code, all files together. The server parses it.")
 FILE = Limit(30, "MB", "One file as read. Notebooks carry pictures that are then dropped.")
 KEYS = Limit(100, "keys", "A drawn state. The timeline has a column for each.")
 NODES = Limit(300, "nodes", "A drawn graph, subgraphs included. Graphviz lays it out on every edit.")
@@ -53,7 +54,7 @@ PROBED_CALLS = Limit(8, "calls", "Probed closely for each node and reducer; then
 PROBED_PARTS = Limit(100_000, "objects", "Copied in a run to try reducers again. Later merges go untried.")
 FIXES = Limit(3, "fixes", "Offered for one finding. Each costs a run.")
 UPDATES = Limit(8, "updates", "On the Reducers page, where each edit runs two graphs for every reducer.")
-TESTED_VALUE = Limit(100, "parts", "A typed value that joins a reducer's tests, which merge it in every pair.")
+TESTED_VALUE = Limit(100, "parts", "A typed value that joins a reducer's tests, which try it in every pair.")
 GROWTH_UPDATES = Limit(200, "updates", "One try of whether a reducer's value keeps growing.")
 GROWTH_PARTS = Limit(50_000, "parts", "Where that try stops early, since a value that doubles fills memory.")
 ANSWER = Limit(2_000, "characters", "A typed prediction. It is kept in the link or in the browser.")
