@@ -14,10 +14,12 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def run():
     """Runs a document in a worker and returns its trace."""
-    return lambda document: shared_pool().run(job_for(document))
+    return lambda document: shared_pool().run(job_for(document), allow_unconfined=True)
 
 
 @pytest.fixture(scope="session")
 def run_script():
     """Runs Python source in a worker and returns its trace."""
-    return lambda source: shared_pool().run(Job(kind="script", cells=(Cell(name="graph.py", source=source),)))
+    return lambda source: shared_pool().run(
+        Job(kind="script", cells=(Cell(name="graph.py", source=source),)), allow_unconfined=True
+    )
