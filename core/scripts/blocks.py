@@ -77,8 +77,8 @@ def _has_code_before_fence(text: str) -> bool:
 
 def runnable_program(project: Project) -> Program:
     """The first file's program, or a refusal that says why it cannot run."""
-    if sum(len(file.text) for file in project.files) > limits.DOCUMENT:
-        raise Refused(f"The code is larger than the limit of {limits.DOCUMENT.text}.")
+    if sum(len(file.text) for file in project.files) > limits.CODE:
+        raise Refused(f"The code is larger than the limit of {limits.CODE.text}.")
     main = project.files[0]
     program = read_program(main)
     if not any(block.source.strip() for block in program.blocks):

@@ -21,8 +21,8 @@ def read_file(name: str, data: bytes) -> File:
     if is_json_notebook(text) or (name.lower().endswith(NOTEBOOK) and not text.startswith("# %%")):
         text = join_cells(code_cells(text, name))
         name = name if name.lower().endswith(NOTEBOOK) else name + NOTEBOOK
-    if len(text) > limits.DOCUMENT:
-        raise Refused(f"The code in `{name}` is larger than the limit of {limits.DOCUMENT.text}.")
+    if len(text) > limits.CODE:
+        raise Refused(f"The code in `{name}` is larger than the limit of {limits.CODE.text}.")
     return validated(File, {"name": name.replace("\\", "/"), "text": text}, say_where=False)
 
 
@@ -40,8 +40,8 @@ def read_project(files: Sequence[tuple[str, bytes]]) -> Project:
 def project_of(files: Sequence[File]) -> Project:
     if len(files) > limits.PROJECT_FILES:
         raise Refused(f"A project can have at most {limits.PROJECT_FILES.text}.")
-    if sum(len(file.text) for file in files) > limits.DOCUMENT:
-        raise Refused(f"The code is larger than the limit of {limits.DOCUMENT.text}.")
+    if sum(len(file.text) for file in files) > limits.CODE:
+        raise Refused(f"The code is larger than the limit of {limits.CODE.text}.")
     return validated(Project, {"files": files}, say_where=False)
 
 

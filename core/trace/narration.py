@@ -10,6 +10,7 @@ from .text import Printer, listed, named, plural
 from .timeline import Row
 
 _VALUE_WIDTH = 32
+_MOST_EFFECTS = 3
 
 
 def _sentence(text: str) -> str:
@@ -55,7 +56,9 @@ def narrate(row: Row, printer: Printer) -> str:
         effects.append(f"the state has no {named(unknown)}, so that write was dropped")
     if not effects:
         return _sentence(opening + (" and was empty" if step.nodes == [START] else " and wrote nothing"))
-    return _sentence(f"{opening}: {listed(effects, most=3) if len(effects) > 3 else '; '.join(effects)}")
+    if len(effects) > _MOST_EFFECTS:
+        effects[_MOST_EFFECTS - 1 :] = [f"{len(effects) - _MOST_EFFECTS + 1} more keys were written"]
+    return _sentence(f"{opening}: {'; '.join(effects)}")
 
 
 def _effect(row: Row, key: str, cell: Cell, printer: Printer) -> str:
@@ -80,8 +83,14 @@ def _effect(row: Row, key: str, cell: Cell, printer: Printer) -> str:
     if not cell.counts or cell.mark == "replaced":
         return f"{reducer} made `{key}` {value}"
     if set(cell.counts) == {"added"}:
-        return f"{reducer} added {plural(cell.counts['added'], 'item')} to `{key}`"
+        return f"{reducer} added {plural(cell.counts['added'], _noun(cell))} to `{key}`"
     return f"{reducer} {listed(f'{mark} {count:,}' for mark, count in cell.counts.items())} in `{key}`"
+
+
+def _noun(cell: Cell) -> str:
+    return (
+        "message" if any(chip.item and chip.item.value.kind == "message" for chip in cell.chips) else "item"
+    )
 
 
 def explain(failure: Failure, run: Run | None, printer: Printer) -> str:
@@ -134,8 +143,8 @@ def describe_run(run: Run) -> str:
         "input": "new input",
         "resume": "resumed with an answer",
         "continue": "continued",
-        "fork": f"forked after step {run.steps[0].number - 1}" if run.steps else "forked",
-        "update": "update_state",
+        "fork": "fork",
+        "update": f"update_state after step {run.steps[0].number - 1}" if run.steps else "update_state",
     }[run.kind]
     return kind if run.thread is None else f"{kind}, thread {run.thread}"
 

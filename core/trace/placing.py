@@ -37,6 +37,8 @@ def place_failures(scenario: Scenario, generated: Generated, trace: Trace) -> li
             for index, key in enumerate(graph.keys):
                 if key.reducer == "bare_max":
                     return [Problem((*at, "keys", index), explain(error, None, Printer()))]
+    elif path is None and error.place:  # raised by a helper, on behalf of the turn that had yet to begin
+        path = ("turns", max(turns.values(), default=-1) + 1)
     return [*problems, Problem(path, error.headline)] if path else problems
 
 

@@ -17,7 +17,17 @@ def report(trace: Trace) -> dict[str, Any]:
             updates.append({"after_runs": len(runs), **_run(run, memo)})
         else:
             runs.append(_run(run, memo))
-    return {"runs": runs, "updates": updates, "stdout": trace.stdout, "error": _error(trace.error)}
+    cell_errors = [
+        {"type": each.type, "message": each.message, **(each.place.model_dump() if each.place else {})}
+        for each in trace.script.cell_errors
+    ]
+    return {
+        "runs": runs,
+        "updates": updates,
+        "stdout": trace.stdout,
+        "cell_errors": cell_errors,
+        "error": _error(trace.error),
+    }
 
 
 def _error(failure: Failure | None) -> dict[str, str] | None:

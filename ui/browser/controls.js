@@ -1,5 +1,6 @@
 // Turns clicks and typing on elements with `data-do` into events for Python.
 const TYPING_MS = 450;
+const TYPED = "textarea, code-editor, input:is(:not([type]), [type=number])";
 const FIELD = "input, textarea, select, code-editor";
 
 export class Controls {
@@ -29,7 +30,7 @@ export class Controls {
   }
 
   #input(field) {
-    if (!field?.matches("textarea, code-editor, input:not([type])")) return;
+    if (!field?.matches(TYPED)) return;
     this.typing = field; // a reply must not overwrite what is being typed
     this.unsent = field;
     clearTimeout(this.timer);
@@ -48,7 +49,7 @@ export class Controls {
   }
 
   async #change(field) {
-    if (field.matches("textarea, input:not([type])")) return this.flush();
+    if (field.matches(TYPED)) return this.flush();
     this.stopTyping();
     if (field.type === "file") {
       const files = [...field.files];
@@ -63,7 +64,7 @@ export class Controls {
 
   #key(event) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    if (!event.target.matches(".expression, input:not([type])")) return;
+    if (!event.target.matches(".expression, input.name, input[type=number]")) return;
     event.preventDefault();
     this.flush();
   }

@@ -67,15 +67,20 @@ class App {
       callbacks: {
         // What is kept belongs to the browser, or is waiting for work that follows this reply.
         beforeNodeMorphed: (old, next) => {
+          // A section opens when Python starts asking for that; otherwise it stays as the user left it.
+          if (next.localName === "details") {
+            if (next.open && old.askedOpen === false) old.open = true;
+            old.askedOpen = next.open;
+          }
           if (!next.hasAttribute?.("data-keep") || old.id !== next.id) return true;
-          old.classList.toggle("pending", next.classList.contains("pending"));
+          old.inert = next.hasAttribute("inert");
           return false;
         },
         beforeAttributeUpdated: (name, element) =>
           name !== "open" && !(name === "value" && element === this.controls.typing),
       },
     });
-    this.content.querySelectorAll("details[data-reveal]").forEach((details) => (details.open = true));
+    this.content.querySelectorAll("details").forEach((details) => (details.askedOpen ??= details.open));
   }
 
   notify(text = "") {

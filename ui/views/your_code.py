@@ -20,7 +20,7 @@ from .showing import Showing, send_result, showing
 actions = Actions()
 _SHOWN_OUTPUT = 100_000
 _SAMPLE = """\
-# Paste your own LangGraph script over this one, or upload files or a notebook.
+# Paste your own script here, or upload files or a notebook.
 import operator
 from typing import Annotated, TypedDict
 
@@ -136,7 +136,7 @@ def _render(visit: Visit) -> str:
         tab=next((index for index in range(len(project.files)) if str(index) == tab), 0),
         jump=f"{visit.memo['line']} {visit.request.number}" if "line" in visit.memo else "",
         trace=shown.trace,
-        has_run=shown.work is not None,
+        keep_diagram=visit.reply.stale,
         errors=_errors(shown),
         missing=missing_lines(project, shown.trace) if shown.work else [],
         output=(shown.trace.stdout + shown.trace.stderr)[:_SHOWN_OUTPUT],
