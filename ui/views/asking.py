@@ -53,10 +53,10 @@ def guarded(others: dict[str, Callable[..., None]]) -> dict[str, Callable[..., N
 
     def guard(action: Callable[..., None]) -> Callable[..., None]:
         @wraps(action)
-        def after_answer(visit: Visit, *arguments: Any) -> None:
+        def after_answer(visit: Visit, *arguments: Any, **defaults: Any) -> None:
             if is_asking(visit):
                 raise Refused("Make your prediction first.")
-            action(visit, *arguments)
+            action(visit, *arguments, **defaults)
 
         return after_answer
 
