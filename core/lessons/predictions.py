@@ -45,9 +45,10 @@ class Quiz:
 
     @property
     def choices(self) -> list[Outcome]:
-        """In the order of their hashes, which says nothing of the answer. One choice alone would."""
+        """In the order of their hashes, which says nothing of the answer."""
         choices = sorted([self.right, *self.wrong[: _CHOICES - 1]], key=lambda choice: choice.id)
-        return choices if self.wrong else []
+        # A lone choice gives the answer away, so it is offered only if it cannot be typed.
+        return choices if self.wrong or not self.right.is_value else []
 
     def read(self, answer: str, run: Runner) -> Outcome:
         """What a choice's id or a typed expression stands for. It is `self.right` if it is right."""

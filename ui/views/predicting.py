@@ -59,7 +59,7 @@ def _read(visit: Visit, quiz: Quiz, answer: str) -> Outcome:
 
 def hand_in(visit: Visit, quiz: Quiz, choice: str) -> str:
     """The choice, or with none, what was typed. Refuses what is not an answer."""
-    if "field-answer" in visit.refusals:
+    if not choice and "field-answer" in visit.refusals:
         raise Refused(visit.refusals["field-answer"])
     answer = choice or from_option(visit.options.get("typed", ""))
     _read(visit, quiz, answer)
