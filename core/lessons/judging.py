@@ -67,7 +67,7 @@ def _faults(exercise: Exercise, got: Trace, wanted: Trace) -> Iterator[Fault]:
             if len(sent) != len(due):
                 yield Fault(f"Turn {number} calls the model {plural(len(sent), 'time')}, not {len(due)}.")
             for one, other in zip(sent, due, strict=False):
-                yield from _compare(f"In turn {number}, what the model is sent", one, other, True)
+                yield from _compare(f"In turn {number}, the list sent to the model", one, other, True)
         if exercise.parallel and not _stays_parallel(mine, right):
             yield Fault(_IN_A_LINE)
 

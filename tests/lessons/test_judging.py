@@ -77,7 +77,7 @@ def test_changing_the_input_does_not_help(verdict):
         ("state", {"nodes.1.writes": {}}, "At the end, `greeting` has no value."),
         ("state", {"nodes.1.writes.greeting": "hello"}, "The graph cannot run yet."),
         ("start-values", {}, "could not merge None from `night` into `alerts`."),
-        ("threads", {"nodes.0.writes": {}, "checkpointer": True}, "is sent lacks `system: Be brief.`"),
+        ("threads", {"nodes.0.writes": {}, "checkpointer": True}, "model lacks `system: Be brief.`"),
         ("state", {"nodes.0.writes.name": 'interrupt("?")'}, "`name` holds the wrong value."),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 from core.lessons.course import changed, lessons
 from core.lessons.progress import Progress
 from core.scenario import links
+from core.scenario.examples import examples
 from ui.protocol import Event, Request
 from ui.session import Session
 from ui.views.lessons import LESSONS
@@ -32,6 +33,16 @@ class Tab:
     @property
     def scenario(self):
         return links.unpack(self.fragment)
+
+
+def test_the_course_can_be_taken_to_its_end():
+    tab = Tab()
+    for name in lessons():
+        assert 'id="question"' in tab.send(["go", "predict", name]).html
+        assert "Not quite" in tab.send(["answer", "'a wild guess'"]).html
+        assert "Not yet" in tab.send(["go", "repair", name]).html
+        assert "Solved" in tab.send(["apply_solution"]).html
+    assert "That is the whole course" in tab.reply.html
 
 
 def test_two_tabs_keep_each_others_work():
@@ -119,3 +130,11 @@ def test_leaving_and_undoing_asks_again(asked):
 def test_an_edit_ends_the_marking(asked):
     assert 'id="verdict"' in asked.send(["answer", "'sent'"]).html
     assert 'id="verdict"' not in asked.send(ADD).html
+
+
+@pytest.mark.parametrize("example", examples().values(), ids=examples())
+def test_any_scenario_can_be_an_exercise(example):
+    scenario = changed(example.scenario, {"prediction": {"key": example.scenario.keys[0].name}})
+    tab = Tab(PLAYGROUND, f"{links.pack(scenario)}&ask=1")
+    assert 'id="question"' in tab.reply.html
+    assert "Not quite" in tab.send(["answer", "'a wild guess'"]).html

@@ -1,5 +1,6 @@
 """A prediction on screen, in a lesson or from a teacher's exercise link."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -79,24 +80,22 @@ def said(visit: Visit, quiz: Quiz, answer: str) -> Outcome | None:
 def outline_context(scenario: Scenario) -> dict[str, Any]:
     """What lessons/outline.html needs."""
     generated = generate(scenario)
-    lines = {generated.paths.get(at): line for at, line in enumerate(generated.source.splitlines(), 1)}
+    lines: dict[Path | None, list[str]] = defaultdict(list)
+    for number, line in enumerate(generated.source.splitlines(), 1):
+        lines[generated.paths.get(number)].append(line)
 
-    def declarations(graph: Graph, path: Path) -> list[str]:
-        return [lines[*path, "keys", index].strip() for index in range(len(graph.keys))]
-
-    def definitions(graph: Graph) -> list[str]:
-        sources = [
-            f"def merge_{key.name}(old, new):\n    return {key.custom}"
-            if key.reducer == "custom"
-            else REDUCERS[key.reducer].definition(key.n)
-            for key in graph.keys
+    def state_source(graph: Graph, path: Path) -> str:
+        """The reducers and the keys, as the script has them."""
+        keys = [(key, (*path, "keys", index)) for index, key in enumerate(graph.keys)]
+        reducers = [
+            "\n".join(lines[*at, "custom"]) or REDUCERS[key.reducer].definition(key.n) for key, at in keys
         ]
-        return list(dict.fromkeys(filter(None, sources)))
+        declarations = "\n".join(line.strip() for _, at in keys for line in lines[at])
+        return "\n\n".join([*dict.fromkeys(filter(None, reducers)), declarations])
 
     return {
         "scenario": scenario,
-        "declarations": declarations,
-        "definitions": definitions,
+        "state_source": state_source,
         "turn_kinds": TURN_KINDS,
         "START": START,
     }
