@@ -1,4 +1,4 @@
-"""Every limit, with its reason. The table in docs/hosting.md is generated from these."""
+"""Every limit, with its reason. A test holds the table in docs/hosting.md to these."""
 
 from typing import Self
 
@@ -19,7 +19,7 @@ class Limit(int):
 
 
 LINK = Limit(200_000, "characters", "A link. Browsers take more, but mail and chat do not.")
-DOCUMENT = Limit(2, "MB", "A scenario or pasted code, also once a link is unpacked.")
+DOCUMENT = Limit(2, "MB", "A scenario file, or a link once it is unpacked.")
 CODE = Limit(500_000, "characters", "Pasted code, all files together. The server parses it.")
 FILE = Limit(30, "MB", "One file as read. Notebooks carry pictures that are then dropped.")
 KEYS = Limit(100, "keys", "A drawn state. The timeline has a column for each.")

@@ -90,4 +90,8 @@ def essence(value: Value, ordered: bool = True) -> Hashable:
 def alike(one: Value | None, other: Value | None, ordered: bool = True) -> bool:
     if one is None or other is None:
         return one is other
+    if one.kind == other.kind == "list" and (ordered or one.length != other.length):
+        # Item by item, since two long lists share nearly all of theirs.
+        pairs = zip(one.parts, other.parts, strict=False)
+        return one.length == other.length and all(a is b or alike(a, b) for a, b in pairs)
     return one == other or essence(one, ordered) == essence(other, ordered)

@@ -11,11 +11,11 @@ which only LangGraph would, on a router's result: write_graph.py returns compute
 
 import ast
 import difflib
-import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ..compiling import compiled
 from .names import is_python_name
 from .routes import results
 from .syntax import BadExpression, is_name, json_words, one_line, parse, quoted, rewrite, state_key, string_in
@@ -79,8 +79,7 @@ def to_python(text: str, context: Context) -> str:
         text = rewrite(text, lambda node: _as_attribute(node, context))
     source = one_line(text)
     try:
-        with warnings.catch_warnings(action="ignore"):  # "is" with a literal
-            compile(parse(source)[0], "", "exec", dont_inherit=True)
+        compiled(parse(source)[0])
     except (SyntaxError, ValueError) as error:
         raise BadExpression(f"This is not valid Python: {getattr(error, 'msg', error)}.") from None
     return source

@@ -4,9 +4,9 @@ import ast
 import builtins
 import keyword
 import re
-import warnings
 from dataclasses import dataclass
 
+from ..compiling import parsed
 from .expressions import Context, to_python
 from .model import Path
 from .names import is_python_name, unused
@@ -123,8 +123,7 @@ class Listing:
 
     def finish(self) -> Generated:
         lines = [line for block in self._blocks for line in [("", None), ("", None), *block]]
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse("\n".join(text for text, _ in lines))
+        tree = parsed("\n".join(text for text, _ in lines))
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         standard = [f"import {module}" for module in _MODULES if module in used] + _imports(_STANDARD, used)
         lines[:0] = [

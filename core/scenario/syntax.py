@@ -2,12 +2,12 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
 from .. import limits
+from ..compiling import parsed
 from ..errors import Refused
 
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0−", '"""\'\' -')
@@ -30,8 +30,7 @@ def quoted(text: str) -> str:
 
 
 def _parse(text: str) -> ast.stmt:
-    with warnings.catch_warnings(action="ignore"):  # "\d" in a pattern
-        body = ast.parse(text).body
+    body = parsed(text).body
     if len(body) != 1:
         raise SyntaxError("write exactly one expression")
     level: list[ast.AST] = [body[0]]

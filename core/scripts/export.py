@@ -3,6 +3,7 @@
 import ast
 import re
 
+from ..compiling import compiled, parsed
 from ..errors import Refused
 from ..scenario.model import File, Project
 from ..scenario.syntax import BadExpression, json_words, one_line, parse, rewrite
@@ -92,9 +93,9 @@ def _awaited(statement: ast.stmt) -> str:
     if not awaits_at_top(ast.unparse(statement)):
         return ast.unparse(statement)
     statement = _WithoutAnnotations().visit(statement)
-    function = ast.parse("async def _step(): pass\n_runner.run(_step())")
+    function = parsed("async def _step(): pass\n_runner.run(_step())")
     function.body[0].body = [statement]  # type: ignore[attr-defined]
-    scope = compile(ast.unparse(function), "", "exec").co_consts[0]
+    scope = compiled(ast.unparse(function)).co_consts[0]
     if names := dict.fromkeys(scope.co_varnames + scope.co_cellvars):
         function.body[0].body.insert(0, ast.Global(list(names)))  # type: ignore[attr-defined]
     return ast.unparse(function)

@@ -3,14 +3,11 @@
 import ast
 import inspect
 import re
-import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 
-FILENAME = "<pasted>"
-# The worker compiles the code again and shows its warnings to their owner.
-warnings.filterwarnings("ignore", module=FILENAME)
+from ..compiling import compiled
 
 # A comment or a string. One that is never closed ends with its line, or with the text.
 TEXT = r"""\#[^\n]*|(?P<triple>'{3}|"{3})(?:\\.|(?!(?P=triple)).)*+(?P=triple)?"""
@@ -20,21 +17,20 @@ _TEXT = re.compile(TEXT, re.DOTALL)
 
 def _compile(source: str, flags: int = 0) -> CodeType | ast.Module | SyntaxError:
     try:
-        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        compiled: CodeType | ast.Module = compile(source, FILENAME, "exec", flags, dont_inherit=True)
+        code: CodeType | ast.Module = compiled(source, flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as error:
         return error.with_traceback(None)
     except (RecursionError, MemoryError):
         return SyntaxError("the code is nested too deeply")
     except ValueError as error:
         return SyntaxError(str(error))
-    return compiled
+    return code
 
 
 @lru_cache(maxsize=32)
 def syntax_error(source: str) -> SyntaxError | None:
-    compiled = _compile(source)
-    return compiled if isinstance(compiled, SyntaxError) else None
+    outcome = _compile(source)
+    return outcome if isinstance(outcome, SyntaxError) else None
 
 
 def tree_of(source: str) -> ast.Module:

@@ -74,5 +74,5 @@ def to_markdown(timeline: Timeline) -> str:
 
 def to_csv(timeline: Timeline) -> str:
     """Whole values, with an unset key left empty."""
-    frame = _text_frame(timeline, lambda c: timeline.printer.show(c.new) if c.new else "", _for_spreadsheet)
+    frame = _text_frame(timeline, lambda c: timeline.printer.whole(c.new) if c.new else "", _for_spreadsheet)
     return frame.to_csv(index=False, lineterminator="\n")

@@ -63,6 +63,8 @@ class Printer:
 
     def __init__(self) -> None:
         self._labels: dict[str, str] = {}
+        self._items: list[Value] = []
+        self._item_texts: dict[int, str] = {}
 
     def label(self, message_id: str) -> str:
         if not is_generated_id(message_id):
@@ -87,6 +89,18 @@ class Printer:
             if room < 0:
                 return self._ends(value, width) or clipped("".join(pieces), width)
         return "".join(pieces)
+
+    def whole(self, value: Value) -> str:
+        """Unshortened. An item is written once, however many steps hold it."""
+        if value.kind != "list":
+            return self.show(value)
+        texts = self._item_texts
+        return f"[{', '.join([texts.get(id(item)) or self._item_text(item) for item in value.parts])}]"
+
+    def _item_text(self, item: Value) -> str:
+        self._items.append(item)  # keeps its id from being reused
+        text = self._item_texts[id(item)] = self.show(item)
+        return text
 
     def _ends(self, value: Value, width: int) -> str:
         """A long sequence by its last items, since those are what an append changes."""

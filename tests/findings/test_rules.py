@@ -14,6 +14,7 @@ from tests.findings.programs import FAULTY, HEALTHY, project
 
 EXAMPLE_FAULTS = {
     "lost-topics": "lost-update",
+    "reset-with-overwrite": "empty-does-not-clear",
     "parallel-conflict": "parallel-conflict",
     "chat-prompt-piles-up": "repeated-system-message",
     "prune-loses-prompt": "lost-system-message",

@@ -152,7 +152,8 @@ class DrawnEditor:
                 reducer = key_shape(case.row.run.shape, key.name).reducer
                 written = edits.part_at(scenario, (*path, "writes")).get(key.name, spelling.held)
                 update = rewrites.as_update(sheet.tree.body[0], spelling, reducer)
-                if update and _OVER_STATE.is_key(ast.parse(parse(written)[0], mode="eval").body, key.name):
+                tree = parse(written)[1]
+                if update and isinstance(tree, ast.Expr) and _OVER_STATE.is_key(tree.value, key.name):
                     scenario = edits.put(scenario, (*path, "writes", key.name), update)
                     scenario = edits.remove(scenario, (*path, "in_place", index))
         return scenario
