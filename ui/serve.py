@@ -14,6 +14,7 @@ from streamlit.runtime import Runtime, RuntimeState
 from streamlit.web import cli
 
 from .launch import TOKEN
+from .tuning import tune_process
 
 _APP = Path(__file__).parents[1] / "app.py"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -65,6 +66,7 @@ def _announce(host: str, port: int) -> None:
 
     # Loads the page's code while the browser is still loading Streamlit's.
     importlib.import_module("ui.views.playground").warm_up()
+    tune_process()
     from core.engine.pool import shared_pool
 
     own = url("localhost" if host in (*_EVERY_ADDRESS, "127.0.0.1") else host)

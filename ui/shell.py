@@ -10,6 +10,7 @@ from core.engine.processes import shared_launcher
 
 from . import assets
 from .session import Session
+from .tuning import tune_process
 from .visit import Page, respond
 
 _PAGES = {"app.py": "Playground"} | {
@@ -28,6 +29,7 @@ def _component(name: str) -> Any:
 
 def show(page: Page) -> None:
     shared_launcher()
+    tune_process()
     # An emoji: Streamlit would fetch a Material icon from another host.
     st.set_page_config(page_title=f"{page.title} · Reducer Playground", page_icon="🔀", layout="wide")
     with st.container(horizontal=True, key="bar", vertical_alignment="center", gap="small"):

@@ -45,10 +45,9 @@ def _route_presets(graph: Graph, route: Route) -> dict[str, str]:
     return route_presets(graph, nodes[0]) if nodes else {}
 
 
-def editor_context(visit: Visit, shown: Showing, *, hidden: bool = False) -> dict[str, Any]:
-    """With `hidden`, nothing that the run revealed is shown."""
+def editor_context(visit: Visit, shown: Showing) -> dict[str, Any]:
     scenario, picked = visit.scenario, get_picked(visit)
-    listed = [] if hidden and shown.work else shown.problems
+    listed = shown.problems
     problems: dict[Path, list[Problem]] = defaultdict(list)
     for problem in listed:
         problems[problem.path].append(problem)

@@ -33,10 +33,12 @@ def fixes_for(visit: Visit, shown: Showing, index: int) -> list[Fix]:
     )
 
 
-def findings_context(visit: Visit, shown: Showing, *, hidden: bool = False) -> dict[str, Any]:
+def findings_context(visit: Visit, shown: Showing) -> dict[str, Any]:
     """What findings.html needs. `findings` is None while they are still to come."""
     work = shown.work
-    if hidden or work is None or (shown.trace.error and shown.trace.error.limit):
+    error = shown.trace.error
+    # A run that never ends has one thing wrong with it, which the timeline already says.
+    if work is None or (error and (error.limit or error.type == "GraphRecursionError")):
         return {"findings": [], "checked": False}
     try:
         diagnosis = diagnosis_of(visit, shown) if "findings" in visit.wants else work.ready("diagnosis")
