@@ -16,6 +16,7 @@ from core.scenario import links
 from core.scenario.model import Document, Project, Scenario
 from core.trace.model import Trace
 
+from .fairness import answering
 from .launch import is_owner
 from .protocol import Event, Reply, Request
 from .session import Session, Work
@@ -139,7 +140,8 @@ def respond(page: Page, request: Any, session: Session) -> Reply | None:
     except ValidationError:
         return None
     try:
-        _answer(visit)
+        with answering():
+            _answer(visit)
     except Cancelled:
         return None
     except Exception as error:

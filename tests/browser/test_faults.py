@@ -135,3 +135,11 @@ def test_text_from_a_link_stays_text(app, tmp_path):
         assert app.rows[1][1] == name
         assert app.page.locator(".rp :is(img, script, a[href^=javascript])").count() == 0
         assert app.page.evaluate("window.hit") is None
+
+
+def test_an_edit_that_is_still_running_survives_a_reload(app):
+    slow = "sum(1 for _ in range(20_000_000))"
+    app.open().select("b").field("Update to score").fill(slow)
+    app.field("Update to score").press("Enter")
+    app.page.reload()
+    assert app.settle().rows[-1][3] == "1 20000000"

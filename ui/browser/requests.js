@@ -28,7 +28,16 @@ export class Requests {
     window.addEventListener("playground-line", () => this.#receive(), { signal });
     window.addEventListener("hashchange", () => this.#open(), { signal });
     signal.addEventListener("abort", () => [this.resend, this.follow, this.addressing].forEach(clearTimeout));
+    const unanswered = JSON.parse(stored("sessionStorage", `${this.name}:unanswered`) || "[]");
+    const sameWork = ["", documentOf(this.fragment)].includes(documentOf(location.hash.slice(1)));
     this.#open();
+    // Edits that a reload or a page switch overtook.
+    if (sameWork) unanswered.forEach((event) => this.send(event.do, event.origin));
+  }
+
+  #noteUnanswered() {
+    const edits = this.events.filter(({ do: [action] }) => !/^(open|run|download|look_.*)$/.test(action));
+    stored("sessionStorage", `${this.name}:unanswered`, JSON.stringify(edits));
   }
 
   #takeToken() {
@@ -49,6 +58,7 @@ export class Requests {
     this.number += 1;
     clearTimeout(this.follow);
     if (!quietly) this.onBusy(true);
+    this.#noteUnanswered();
     this.#transmit();
   }
 
@@ -76,6 +86,7 @@ export class Requests {
     if (reply?.number !== this.number || !this.events.length) return;
     clearTimeout(this.resend);
     const events = this.events.splice(0);
+    this.#noteUnanswered();
     this.#remember(reply.fragment ?? "", events);
     if (reply.forget) Object.assign(this, { past: [], future: [] });
     this.linkable = reply.linkable ?? true;

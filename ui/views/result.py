@@ -1,17 +1,24 @@
 """A run as the browser's viewer takes it: every step's row, merge view and marks, prepared at once."""
 
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.engine.pool import Cancelled
 from core.trace.comparison import Pair, align
 from core.trace.narration import describe_run, narrate, why_empty
 from core.trace.timeline import Row, Section, Timeline
 from core.trace.values import Value
 
+from ..fairness import make_way
 from ..templating import environment
+from .merges import merge_columns
 from .stage import Stage
 from .values import ValueHtml
+
+# Rows that are rendered without making way, however long the request has waited for a worker.
+_SHORT_RUN = 50
 
 
 @dataclass
@@ -24,6 +31,7 @@ class Result:
     pinned: Timeline | None = None
     # Whether there is a server behind the buttons.
     live: bool = True
+    cancel: threading.Event = field(default_factory=threading.Event)
 
     def payload(self, key: str) -> dict[str, Any]:
         return _Writer(self).payload(key)
@@ -43,7 +51,9 @@ def _conversation(row: Row) -> Value | None:
 class _Writer:
     def __init__(self, result: Result) -> None:
         self._result = result
-        self._macros: Any = environment.get_template("result.html").module
+        self._macros: Any = environment.get_template(
+            "result.html", globals={"merge_columns": merge_columns}
+        ).module
         self._values = ValueHtml(result.timeline.printer, result.stage)
         self._pinned_values = (
             ValueHtml(result.pinned.printer, result.stage) if result.pinned else self._values
@@ -72,7 +82,13 @@ class _Writer:
         frame = timeline.frame().reindex(columns=self._keys)
         cells = dict(zip(frame.index, frame.to_numpy().tolist(), strict=True))
         shown = [pair.row for pair in self._pairs.values()] or timeline.rows
-        rows = [self._row(row, cells.get(row.address)) for row in shown]
+        rows = []
+        for index, row in enumerate(shown):
+            if self._result.cancel.is_set():
+                raise Cancelled
+            if index > _SHORT_RUN:
+                make_way()
+            rows.append(self._row(row, cells.get(row.address)))
         failed = [row.address for row in timeline.rows if row.status == "failed"]
         outer = [row.address for row in shown if not row.inside]
         return {

@@ -61,7 +61,8 @@ class Showing:
 
     def result(self, *, pinned: Timeline | None = None, live: bool = True) -> dict[str, Any]:
         captions = self.document.captions if isinstance(self.document, Scenario) else {}
-        return Result(self.timeline, self.stage, captions, self.turns, pinned, live).payload(self.key)
+        result = Result(self.timeline, self.stage, captions, self.turns, pinned, live, self.ran.cancel)
+        return result.payload(self.key)
 
     def viewer(self, *, editable: bool = True) -> dict[str, Any]:
         """What viewer.html needs."""

@@ -15,7 +15,6 @@ from .stage import Stage
 _SIGNS = {"added": "+", "replaced": "~", "removed": "−", "kept": ""}
 # HTML this long stays on one line.
 _SHORT = 32
-_PHRASE = 46
 _EMPTY = {"list": "[]", "tuple": "()", "set": "set()", "dict": "{}"}
 
 
@@ -39,11 +38,6 @@ class ValueHtml:
 
     def text(self, value: Value | None, width: int) -> str:
         return self._printer.show(value, width)
-
-    def phrase(self, value: Value | None) -> Markup:
-        """A short form that wraps between items, not inside them."""
-        pieces = self.text(value, _PHRASE).split(", ")
-        return Markup("<span>" + ",</span> <span>".join(map(escape, pieces)) + "</span>")
 
     def cell(self, cell: Cell, writer: str | None = None) -> Markup:
         """`writer` colours a single value."""
