@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from core.scenario.examples import examples
+from core.errors import Refused
+from core.scenario.examples import examples, examples_in
 from core.scenario.generate import generate
 from core.scenario.links import make_link, read_link
 from tests.scenario.builders import final, states
@@ -84,7 +85,7 @@ def with_texts(state):
 
 
 def test_every_example_has_a_promise_and_a_note():
-    assert set(examples()) == {*PROMISED, "parallel-conflict"}
+    assert set(examples()) == {*PROMISED, "parallel-conflict"}, "Add its last state to ENDINGS."
     assert all(example.scenario.title and example.scenario.notes for example in examples().values())
 
 
@@ -135,5 +136,34 @@ def test_links_hold_the_example_and_are_short(name):
     scenario = examples()[name].scenario
     link = make_link(scenario)
     assert read_link(link).document == scenario
-    assert len(scenario.nodes) <= 5
-    assert len(link) < 600
+    assert len(scenario.nodes) <= 5 and len(link) < 600, "An example is small enough to take in at a glance."
+
+
+def folder_with(tmp_path, files):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    return tmp_path
+
+
+SMALLEST = '{"format": 1}'
+
+
+def test_examples_are_ordered_by_their_numbers(tmp_path):
+    files = dict.fromkeys(["10-late/1-d.json", "2-early/10-c.json", "2-early/9-b.json"], SMALLEST)
+    found = examples_in(folder_with(tmp_path, files)).values()
+    assert [(each.topic, each.name) for each in found] == [("Early", "b"), ("Early", "c"), ("Late", "d")]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"1-a/1-mine.json": ""}, "`1-mine.json`: This file is empty"),
+        ({"1-a/mine.json": SMALLEST}, "as in `1-mine.json`"),
+        ({"1-a/1-mine.json": '{"format": 1, "files": [{"name": "a.py", "text": ""}]}'}, "holds code"),
+        ({"1-a/1-mine.json": SMALLEST, "2-b/1-mine.json": SMALLEST}, "Two examples are named `mine`"),
+    ],
+)
+def test_a_faulty_example_is_named(tmp_path, files, cause):
+    with pytest.raises(Refused, match=cause):
+        examples_in(folder_with(tmp_path, files))
