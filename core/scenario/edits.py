@@ -12,7 +12,8 @@ D = TypeVar("D", bound=Document)
 _GONE = "That part is no longer there."
 
 
-def part_at(document: Part, path: Path) -> Any:
+def part_at(document: Part | dict[str, Any], path: Path) -> Any:
+    """In a document, or in its fields as JSON has them."""
     part: Any = document
     try:
         for step in path:
@@ -31,10 +32,9 @@ def graph_at(scenario: Scenario, path: Path) -> Graph:
 
 def update(document: D, path: Path, changes: dict[Any, Any]) -> D:
     """Set several fields or entries of the part at `path` at once."""
-    fields = part = document.model_dump(mode="json")
+    fields = document.model_dump(mode="json")
+    part = part_at(fields, path)
     try:
-        for step in path:
-            part = part[step]  # type: ignore[index]
         for name, value in changes.items():
             part[name] = to_jsonable_python(value)
     except (LookupError, TypeError):

@@ -79,7 +79,7 @@ def to_python(text: str, context: Context) -> str:
         text = rewrite(text, lambda node: _as_attribute(node, context))
     source = one_line(text)
     try:
-        compiled(parse(source)[0])
+        compiled(parse(source).text)
     except (SyntaxError, ValueError) as error:
         raise BadExpression(f"This is not valid Python: {getattr(error, 'msg', error)}.") from None
     return source

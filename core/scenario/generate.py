@@ -149,11 +149,4 @@ def _resumption(listing: Listing, scenario: Scenario, turn: Turn, context: Conte
 
 
 def _call(listing: Listing, before: str, turn: Turn, context: Context, path: Path, after: str) -> None:
-    entries = [
-        (
-            f"{quoted(key)}: {listing.expression(text, context, (*path, 'values', key))}",
-            (*path, "values", key),
-        )
-        for key, text in turn.values.items()
-    ]
-    listing.dictionary(before, entries, after, path)
+    listing.dictionary(before, listing.entries(turn.values, context, (*path, "values")), after, path)

@@ -8,50 +8,25 @@ from dataclasses import dataclass
 
 from ..compiling import parsed
 from .expressions import Context, to_python
+from .imports import IMPORTABLE, import_block
 from .model import Path
 from .names import is_python_name, unused
 from .reducers import REDUCERS
-from .syntax import BadExpression
+from .syntax import BadExpression, quoted
 
 _LINE_WIDTH = 88
-_MODULES = ("itertools", "operator", "re")
-_STANDARD = {
-    "collections": "Counter",
-    "dataclasses": "dataclass field",
-    "typing": "Annotated Any TypedDict",
-}
-_THIRD_PARTY = {
-    "langchain_core.language_models": "BaseChatModel",
-    "langchain_core.messages": "AIMessage HumanMessage RemoveMessage SystemMessage ToolMessage trim_messages",
-    "langchain_core.messages.utils": "count_tokens_approximately",
-    "langchain_core.outputs": "ChatGeneration ChatResult",
-    "langgraph.checkpoint.memory": "InMemorySaver",
-    "langgraph.graph": "END START StateGraph",
-    "langgraph.graph.message": "REMOVE_ALL_MESSAGES add_messages",
-    "langgraph.types": "Command Overwrite Send interrupt",
-    "pydantic": "BaseModel Field",
-}
 # Names that generated code relies on, which a node's function or a class's field must not hide.
-RESERVED = frozenset(
-    [
-        *_MODULES,
-        *" ".join((_STANDARD | _THIRD_PARTY).values()).split(),
-        *(reducer.reference for reducer in REDUCERS.values()),
-    ]
-)
+RESERVED = IMPORTABLE | {reducer.reference for reducer in REDUCERS.values()}
 _SCRIPT_NAMES = frozenset(
     [
         *dir(builtins),
         *keyword.kwlist,
-        "llm",
-        "state",
-        "graph",
-        "config",
-        "checkpoint",
-        "checkpoint_at",
-        "tickets",
+        *("StandInModel", "llm", "state", "graph", "config", "checkpoint", "checkpoint_at"),
+        *(name for reducer in REDUCERS.values() for name in reducer.variables),
     ]
 )
+# A reducer with an N has a function for each value of it.
+_NUMBERED = tuple(each.reference.partition("{n}")[0] for each in REDUCERS.values() if "{n}" in each.reference)
 
 
 @dataclass(frozen=True)
@@ -76,7 +51,7 @@ class Listing:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._blocks: list[list[tuple[str, Path | None]]] = []
-        self._taken = set(RESERVED | _SCRIPT_NAMES | {"StandInModel"})
+        self._taken = set(RESERVED | _SCRIPT_NAMES)
         self._defined: set[str] = set()
 
     def block(self) -> None:
@@ -93,6 +68,13 @@ class Listing:
             for line in source.split("\n"):
                 self.line(line, path)
 
+    def entries(self, texts: dict[str, str], context: Context, path: Path) -> list[tuple[str, Path]]:
+        """For `dictionary`: the source of each of the expressions at `path`, after its key."""
+        return [
+            (f"{quoted(key)}: {self.expression(text, context, (*path, key))}", (*path, key))
+            for key, text in texts.items()
+        ]
+
     def dictionary(self, before: str, entries: list[tuple[str, Path]], after: str, path: Path) -> None:
         """Each entry has its own line, so that an error's line names the entry."""
         if not entries or (len(entries) == 1 and len(before + entries[0][0]) < _LINE_WIDTH):
@@ -108,7 +90,7 @@ class Listing:
     def name(self, wanted: str) -> str:
         """A Python name like `wanted` that nothing else in the script has."""
         stem = re.sub(r"\W+", "_", wanted).strip("_")
-        if not is_python_name(stem) or stem.startswith("keep_last_"):
+        if not is_python_name(stem) or stem.startswith(_NUMBERED):
             stem = f"node_{re.sub(r'[^A-Za-z0-9_]', '', stem)}".rstrip("_")
         name = unused(stem, self._taken)
         self._taken.add(name)
@@ -125,17 +107,9 @@ class Listing:
         lines = [line for block in self._blocks for line in [("", None), ("", None), *block]]
         tree = parsed("\n".join(text for text, _ in lines))
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        standard = [f"import {module}" for module in _MODULES if module in used] + _imports(_STANDARD, used)
-        lines[:0] = [
-            (text, None) for text in (*standard, *([""] if standard else []), *_imports(_THIRD_PARTY, used))
-        ]
+        lines[:0] = [(text, None) for text in import_block(used)]
         return Generated(
             source="\n".join(text for text, _ in lines) + "\n",
             paths={number: path for number, (_, path) in enumerate(lines, 1) if path is not None},
             problems=tuple(self.problems),
         )
-
-
-def _imports(modules: dict[str, str], used: set[str]) -> list[str]:
-    wanted = {module: [name for name in names.split() if name in used] for module, names in modules.items()}
-    return [f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names]

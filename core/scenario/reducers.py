@@ -1,5 +1,6 @@
 """The reducer catalogue. The picker, the generator, the Reducers page and the docs all read it."""
 
+import re
 from dataclasses import dataclass
 from textwrap import dedent
 from typing import Literal, get_args
@@ -22,12 +23,18 @@ class Reducer:
     sample: tuple[str, str, str]
     # What stands last in `Annotated[...]`; `{n}` is the key's own N.
     reference: str = ""
+    # It may use what imports.py lists.
     source: str = ""
     # Declared `X | None`, so that the type's empty value takes no part in the merge.
     starts_unset: bool = False
 
     def definition(self, n: int) -> str:
         return dedent(self.source).strip().replace("{n}", str(n))
+
+    @property
+    def variables(self) -> list[str]:
+        """What the source sets beside its function, which no node may be named after."""
+        return re.findall(r"(?m)^(\w+) = ", dedent(self.source))
 
 
 _ENTRIES = (

@@ -5,20 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import Refused
-from .edits import graph_at
+from .edits import graph_at, part_at
 from .files import validated
 from .model import Key, Node, Path, Scenario
 from .presets import first_write
 from .routes import retarget, targets_of
-from .syntax import BadExpression, is_name, parse, rewrite, state_key, string_in
+from .syntax import BadExpression, is_name, parse, replace_parts, rewrite, state_key, string_in
 
 Fields = dict[str, Any]
-
-
-def _graph_fields(fields: Fields, path: Path) -> Any:
-    for step in path:
-        fields = fields[step]  # type: ignore[index]
-    return fields
 
 
 def _carefully(change: Callable[[str], str]) -> Callable[[str], str]:
@@ -35,14 +29,8 @@ def _carefully(change: Callable[[str], str]) -> Callable[[str], str]:
 
 def _swap_strings(text: str, chosen: Callable[[ast.AST], list[Any]], old: str, new: str) -> str:
     """Replace the literals equal to `old` that `chosen` picks out of the tree."""
-
-    def span(node: ast.AST) -> tuple[Any, ...]:
-        return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
-
-    spans = {span(node) for node in chosen(parse(text)[1]) if node and string_in(node) == old}
-    return rewrite(
-        text, lambda node: ast.Constant(new) if string_in(node) == old and span(node) in spans else None
-    )
+    literals = [node for node in chosen(parse(text).tree) if node and string_in(node) == old]
+    return replace_parts(text, literals, ast.Constant(new))
 
 
 def _key_literals(tree: ast.AST) -> list[Any]:
@@ -76,7 +64,7 @@ def rename_node(scenario: Scenario, path: Path, index: int, name: str) -> Scenar
     before = graph_at(scenario, path)
     old, new = before.nodes[index].name, validated(Node, {"name": name}, say_where=False).name
     fields = scenario.model_dump(mode="json")
-    graph = _graph_fields(fields, path)
+    graph = part_at(fields, path)
     node = graph["nodes"][index]
     node["name"] = new
     for key in before.keys:  # a write that the user has not touched follows the name
@@ -100,7 +88,10 @@ def rename_key(scenario: Scenario, path: Path, index: int, name: str) -> Scenari
 
     def attribute(node: ast.AST) -> ast.expr | None:
         if not (
-            isinstance(node, ast.Attribute) and is_name(node.value, "state") and node.attr == old != "get"
+            isinstance(node, ast.Attribute)
+            and is_name(node.value, "state")
+            and node.attr == old
+            and old != "get"
         ):
             return None
         if new.isidentifier():
@@ -132,5 +123,5 @@ def rename_key(scenario: Scenario, path: Path, index: int, name: str) -> Scenari
                 carry_through(node["graph"])
 
     fields = scenario.model_dump(mode="json")
-    carry_through(_graph_fields(fields, path))
+    carry_through(part_at(fields, path))
     return validated(Scenario, fields, say_where=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .names import END
-from .syntax import BadExpression, is_name, parse, quoted, rewrite, string_in
+from .syntax import BadExpression, is_name, parse, quoted, replace_parts, string_in
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _target(result: ast.AST) -> str | None:
 
 def targets_of(text: str) -> Targets:
     try:
-        tree = parse(text)[1]
+        tree = parse(text).tree
     except BadExpression:
         return Targets((), (), open=True)
     names = [_target(result) for result in results(tree)]
@@ -57,14 +57,8 @@ def literal_for(target: str) -> str:
 
 def retarget(text: str, old: str, new: str | None) -> str:
     """The route with `old` renamed, or with None, leading to END instead."""
-    tree = parse(text)[1]
+    tree = parse(text).tree
     places = [result for result in results(tree) if _target(result) == old]
     if new is not None:
         places = [_sent_to(place) or place for place in places]
-    spans = {_span(place) for place in places}
-    replacement = ast.Name("END", ast.Load()) if new is None else ast.Constant(new)
-    return rewrite(text, lambda node: replacement if _span(node) in spans else None)
-
-
-def _span(node: ast.AST) -> tuple[object, ...]:
-    return type(node), *(getattr(node, name, None) for name in ("lineno", "col_offset", "end_col_offset"))
+    return replace_parts(text, places, ast.Name("END", ast.Load()) if new is None else ast.Constant(new))

@@ -33,17 +33,22 @@ def remove_key(scenario: Scenario, path: Path, name: str) -> Scenario:
     return update(scenario, path, changes)
 
 
+def _reducer_after_retyping(key: Key, kind: str) -> str:
+    suits = REDUCERS[key.reducer].suits
+    no_longer_suits = key.type in suits and kind not in suits
+    if kind != "messages":
+        return "replace" if no_longer_suits else key.reducer
+    # `operator.add` stays, since it is the mistake that people come to see on messages.
+    return (
+        "messages" if key.reducer == "replace" or (no_longer_suits and key.reducer != "add") else key.reducer
+    )
+
+
 def retype_key(scenario: Scenario, path: Path, index: int, kind: str) -> Scenario:
     """Untouched writes and inputs follow the type, and so does a reducer that suited the old one."""
     old = graph_at(scenario, path).keys[index]
     scenario = put(scenario, (*path, "keys", index, "type"), kind)
-    suits = REDUCERS[old.reducer].suits
-    if kind == "messages" and old.reducer == "replace":
-        scenario = put(scenario, (*path, "keys", index, "reducer"), "messages")
-    elif old.type in suits and kind not in suits and (old.reducer, kind) != ("add", "messages"):
-        scenario = put(
-            scenario, (*path, "keys", index, "reducer"), "messages" if kind == "messages" else "replace"
-        )
+    scenario = put(scenario, (*path, "keys", index, "reducer"), _reducer_after_retyping(old, kind))
     graph = graph_at(scenario, path)
     new = graph.keys[index]
     for at, node in enumerate(graph.nodes):

@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from .. import limits
 from ..compiling import parsed
@@ -21,6 +22,13 @@ class BadExpression(Refused):
     def __init__(self, message: str, suggestion: str = "") -> None:
         super().__init__(message)
         self.suggestion = suggestion
+
+
+class Parsed(NamedTuple):
+    # As it was understood, which may be with straight quotes for curly ones.
+    text: str
+    # Cached, so callers must not change it.
+    tree: ast.stmt
 
 
 def quoted(text: str) -> str:
@@ -42,14 +50,13 @@ def _parse(text: str) -> ast.stmt:
 
 
 @lru_cache(maxsize=2048)
-def parse(text: str) -> tuple[str, ast.stmt]:
-    """The text as it was understood, and its tree, which callers must not change."""
+def parse(text: str) -> Parsed:
     try:
         try:
-            return text, _parse(text)
+            return Parsed(text, _parse(text))
         except SyntaxError:
             straight = text.translate(_TYPOGRAPHY).strip()
-            return straight, _parse(straight)
+            return Parsed(straight, _parse(straight))
     except (RecursionError, MemoryError):
         raise BadExpression(f"This nests deeper than the limit of {limits.EXPRESSION_DEPTH.text}.") from None
     except (SyntaxError, ValueError) as error:
@@ -82,6 +89,16 @@ def rewrite(text: str, replace: Replacer) -> str:
         if _means(patched, tree):
             return patched
     return _unparsed(tree, "That name cannot be written inside an f-string.")
+
+
+def replace_parts(text: str, parts: Iterable[ast.AST], replacement: ast.expr) -> str:
+    """`parts` are nodes of the text's own tree."""
+    spans = set(map(_span, parts))
+    return rewrite(text, lambda node: replacement if _span(node) in spans else None)
+
+
+def _span(node: ast.AST) -> tuple[object, ...]:
+    return type(node), *(getattr(node, name, None) for name in ("lineno", "col_offset", "end_col_offset"))
 
 
 def _means(text: str, tree: ast.AST) -> bool:

@@ -98,14 +98,7 @@ class _GraphWriter:
             at = (*path, "in_place", number)
             out.line(f"    {out.expression(text, self._context('in_place', node.name), at)}", at)
 
-        context = self._context("write", node.name)
-        entries = [
-            (
-                f"{quoted(key)}: {out.expression(text, context, (*path, 'writes', key))}",
-                (*path, "writes", key),
-            )
-            for key, text in node.writes.items()
-        ]
+        entries = out.entries(node.writes, self._context("write", node.name), (*path, "writes"))
         route = self._graph.route(node.name)
         if route and self._is_goto(route):
             out.line("    return Command(", path)

@@ -6,6 +6,7 @@ from .expressions import Context
 from .listing import RESERVED, Listing, Problem
 from .model import Graph, Key, Path
 from .names import is_python_name
+from .presets import EMPTY
 from .reducers import REDUCERS
 from .syntax import quoted
 
@@ -79,5 +80,6 @@ def _default(listing: Listing, graph: Graph, key: Key, path: Path) -> str:
         return f"{field}(default_factory=lambda: {value})"
     if key.type == "any" or (key.reducer != "replace" and starts_unset(key)):
         return "None"
-    plain = {"str": '""', "int": "0", "float": "0.0", "bool": "False"}
-    return plain.get(key.type) or f"{field}(default_factory={_PYTHON_TYPES.get(key.type, key.type)})"
+    if key.type in ("str", "int", "float", "bool"):
+        return EMPTY[key.type]
+    return f"{field}(default_factory={_PYTHON_TYPES.get(key.type, key.type)})"

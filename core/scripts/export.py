@@ -62,7 +62,7 @@ def _first_call(source: str, given: str) -> list[str]:
 def input_source(text: str) -> str:
     """Unlike a reply, the input may use the script's own classes, so any expression will do."""
     try:
-        if text and not isinstance(parse(text)[1], ast.Expr):
+        if text and not isinstance(parse(text).tree, ast.Expr):
             raise BadExpression("Type a value, such as a dict of the state's keys.")
         return one_line(rewrite(text, json_words)) if text else ""
     except BadExpression as error:

@@ -3,9 +3,10 @@
 import ast
 import builtins
 from collections.abc import Sequence
-from typing import Any
 
+from ..scenario.imports import import_lines
 from ..scenario.model import Project
+from ..trace.model import Trace
 from .blocks import Program, read_program
 from .notebooks import code_cells, is_json_notebook, join_cells
 from .source import indent_of, tree_of
@@ -48,7 +49,7 @@ _VALUES = {
 }
 
 
-def missing_lines(project: Project, trace: Any) -> list[str]:
+def missing_lines(project: Project, trace: Trace) -> list[str]:
     """The lines that define every known name which the code lacks, if its Trace shows one missing."""
     failures = [trace.error, *trace.script.cell_errors, *(run.error for run in trace.runs)]
     if not any(failure and failure.type == "NameError" for failure in failures):
@@ -56,20 +57,16 @@ def missing_lines(project: Project, trace: Any) -> list[str]:
     names = undefined_names(read_program(project.files[0]))
     values = [name for name in _VALUES if name in names]
     names |= {_VALUES[name][0] for name in values}
-    lines = [f"import {module}" for module in _MODULES if module in names]
-    for module, exports in _EXPORTS.items():
-        if wanted := [name for name in exports.split() if name in names]:
-            lines.append(f"from {module} import {', '.join(wanted)}")
-    return lines + [f"{name} = {_VALUES[name][1]}" for name in values]
+    return import_lines(names, _MODULES, _EXPORTS) + [f"{name} = {_VALUES[name][1]}" for name in values]
 
 
 def undefined_names(program: Program) -> set[str]:
     """Names that are read and that neither the top level nor an enclosing function sets."""
-    statements = [node for block in program.blocks for node in tree_of(block.source).body]
+    statements: list[ast.AST] = [node for block in program.blocks for node in tree_of(block.source).body]
     return _free_names(statements) - set(vars(builtins))
 
 
-def _free_names(scope: list[Any]) -> set[str]:
+def _free_names(scope: list[ast.AST]) -> set[str]:
     # Not `symtable`, which refuses top-level `await` and skips postponed annotations.
     read: set[str] = set()
     bound: set[str] = set()

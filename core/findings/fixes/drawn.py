@@ -72,7 +72,7 @@ class DrawnEditor:
                         yield hit, key, (*holder, key)
 
     def _spelling(self, hit: Hit, key: str, path: Path) -> tuple[Sheet, Spelling]:
-        sheet = Sheet(parse(edits.part_at(self._scenario, path))[0])
+        sheet = Sheet(parse(edits.part_at(self._scenario, path)).text)
         return sheet, Spelling(hit, key, _OVER_STATE, sheet.text, f"state[{quoted(key)}]")
 
     def use_reducer(self, name: str, custom: str = "") -> Scenario | None:
@@ -152,7 +152,7 @@ class DrawnEditor:
                 reducer = key_shape(case.row.run.shape, key.name).reducer
                 written = edits.part_at(scenario, (*path, "writes")).get(key.name, spelling.held)
                 update = rewrites.as_update(sheet.tree.body[0], spelling, reducer)
-                tree = parse(written)[1]
+                tree = parse(written).tree
                 if update and isinstance(tree, ast.Expr) and _OVER_STATE.is_key(tree.value, key.name):
                     scenario = edits.put(scenario, (*path, "writes", key.name), update)
                     scenario = edits.remove(scenario, (*path, "in_place", index))
