@@ -58,7 +58,7 @@ def is_blank(value: Value | None) -> bool:
     return value.kind == "scalar" and not value.data
 
 
-def text_of(value: Value | None) -> str | None:
+def string_of(value: Value | None) -> str | None:
     return value.data if value and value.kind == "scalar" and isinstance(value.data, str) else None
 
 

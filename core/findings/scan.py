@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from ..scenario.names import START
 from ..trace.changes import items_of
 from ..trace.failure import Place
-from ..trace.model import KeyShape, NodeShape, Shape, Task, Trace, Write
+from ..trace.model import KeyShape, NodeShape, Shape, Step, Task, Trace, Write
 from ..trace.probed import Site, Trials
 from ..trace.text import named
 from ..trace.timeline import Row, Timeline
@@ -23,6 +24,25 @@ def key_shape(shape: Shape, name: str) -> KeyShape:
 
 def node_shape(shape: Shape, name: str) -> NodeShape:
     return next((node for node in shape.nodes if node.name == name), NodeShape(name=name))
+
+
+def nearest_key(key: str, row: Row) -> str | None:
+    names = {known.name.lower(): known.name for known in row.run.shape.keys}
+    close = get_close_matches(key.lower(), names, n=1)
+    return names[close[0]] if close else None
+
+
+def lifetime_of(row: Row) -> object:
+    """Equal for rows that build on one state. That lasts for a run, unless a thread keeps it."""
+    return row.run.thread if row.run.thread and not row.inside else id(row.run)
+
+
+def hands_back_everything(step: Step, task: Task) -> bool:
+    """Whether the task took the state as a whole and wrote each of its keys."""
+    if task.access is None or not task.access.whole:
+        return False
+    written = {write.key for write in step.writes if step.tasks[write.task] is task}
+    return len(written) > 1 and written >= set(step.before)
 
 
 def is_from_caller(row: Row, task: Task) -> bool:
@@ -162,6 +182,14 @@ class Scan:
     def tried(self) -> list[tuple[list[Merge], Trials]]:
         return [
             (group, trials) for group in self.groups if (trials := group[0].row.step.trials.get(group[0].key))
+        ]
+
+    def merges_that_change_old(self) -> list[Merge]:
+        """The first write of each group whose reducer, tried again, changed its first argument."""
+        return [
+            merge
+            for (merge, *_), trials in self.tried()
+            if trials.old_afterwards and not alike(trials.old_afterwards, merge.write.old)
         ]
 
     def failed_merges(self) -> list[list[Merge]]:

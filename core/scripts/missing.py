@@ -9,7 +9,7 @@ from ..scenario.model import Project
 from ..trace.model import Trace
 from .blocks import Program, read_program
 from .notebooks import code_cells, is_json_notebook, join_cells
-from .source import indent_of, tree_of
+from .source import first_line, indent_of, tree_of
 from .tidy import plain_lines
 
 _MODULES = ("asyncio", "functools", "json", "operator", "os", "random", "re", "time", "typing", "uuid")
@@ -110,7 +110,7 @@ def _first_statement(program: Program, rows: list[str]) -> tuple[int, str]:
             match node:
                 case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()):
                     continue
-            line = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+            line = first_line(node)
             at = (block.text_line or 1) + line - 2
             code = block.source.split("\n")[line - 1].split()[0]
             margin = rows[at].partition(code)[0] if code in rows[at] else indent_of(rows[at])

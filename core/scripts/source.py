@@ -64,5 +64,10 @@ def statements(source: str) -> Iterator[tuple[range, str]]:
             start, depth = index + 1, 0
 
 
+def first_line(statement: ast.stmt) -> int:
+    """`lineno` leaves out a definition's decorators."""
+    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
+
+
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]

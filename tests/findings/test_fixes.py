@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from core import limits
 from core.engine.documents import job_for
 from core.findings import diagnose, offer_fixes
 from core.findings.rules import RULES
@@ -92,7 +93,7 @@ def test_a_drawn_fault_gets_a_fix(kind, fields, outcome):
     assert diagnosis.findings[0].kind == kind
     fixes = offer_fixes(scenario, diagnosis, diagnosis.findings[0])
     assert (fixes[0].outcome, fixes[0].new_findings) == (f"{outcome}, no error", [])
-    assert len(fixes) <= 3
+    assert len(fixes) <= limits.FIXES
     for fix in fixes:
         assert fix.proved
         assert kind not in [finding.kind for finding in diagnose(job_for(fix.document)).findings]
@@ -108,7 +109,7 @@ def test_a_subgraph_with_two_entries_hands_back_only_what_it_added():
 
 
 def test_every_kind_that_can_be_drawn_is_covered():
-    assert set(RULES) - {kind for kind, _, _ in DRAWN} == {"ignored-reducer"}
+    assert set(RULES) - {kind for kind, _, _ in DRAWN} == {"ignored-reducer"}, "Add a scenario to DRAWN."
 
 
 def test_a_fix_names_the_warning_that_it_brings():
@@ -121,13 +122,17 @@ def test_a_fix_names_the_warning_that_it_brings():
     assert brought["Merge `k` with last write wins"] == ["order-dependent"]
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_any_scenario_can_be_diagnosed_and_its_fixes_run(seed):
-    scenario = random_scenario(Random(seed))
-    diagnosis = diagnose(job_for(scenario))
-    for finding in diagnosis.findings[:2]:
-        for fix in offer_fixes(scenario, diagnosis, finding)[:1]:
-            assert finding.cause not in [other.cause for other in diagnose(job_for(fix.document)).findings]
+def test_any_scenario_can_be_diagnosed_and_its_fixes_run():
+    cured = set()
+    for seed in range(25):
+        scenario = random_scenario(Random(seed))
+        diagnosis = diagnose(job_for(scenario))
+        for finding in diagnosis.findings[:2]:
+            for fix in offer_fixes(scenario, diagnosis, finding)[:1]:
+                left = [other.cause for other in diagnose(job_for(fix.document)).findings]
+                assert finding.cause not in left, seed
+                cured.add(finding.kind)
+    assert len(cured) >= 3, "The seeds no longer reach enough kinds of fix."
 
 
 STATE = "from typing import TypedDict\nclass State(TypedDict):\n    größe: list  # ünï\n"

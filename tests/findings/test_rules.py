@@ -1,10 +1,11 @@
 import pathlib
+import pkgutil
 import re
 
 import pytest
 
 from core.engine.documents import job_for
-from core.findings import diagnose, offer_fixes, other_orders
+from core.findings import diagnose, offer_fixes, other_orders, rules
 from core.findings.fixes.proposals import PROPOSALS
 from core.findings.rules import RULES
 from core.scenario.examples import examples
@@ -62,7 +63,13 @@ def test_an_example_has_only_the_fault_that_it_teaches(name):
 
 
 def test_every_rule_has_a_program_and_proposals():
-    assert {kind for kind, _ in FAULTY.values()} == set(RULES) == set(PROPOSALS)
+    assert {kind for kind, _ in FAULTY.values()} == set(RULES), "Add a program to FAULTY in programs.py."
+    assert set(PROPOSALS) == set(RULES), "Add its cures to PROPOSALS."
+
+
+def test_every_file_of_the_folder_is_a_listed_rule():
+    files = {module.name for module in pkgutil.iter_modules(rules.__path__)}
+    assert files == {kind.replace("-", "_") for kind in RULES}, "List the rule in rules/__init__.py."
 
 
 def test_two_causes_on_one_key_give_two_findings():

@@ -1,30 +1,29 @@
 """Makes each kind of change to a drawn scenario."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from ...engine.sites import NodeSource
 from ...errors import Refused
 from ...scenario import edits
 from ...scenario.generate import generate
 from ...scenario.model import Key, Node, Path, Scenario
 from ...scenario.names import START, unused
+from ...scenario.presets import EMPTY
 from ...scenario.reducers import REDUCERS
 from ...scenario.syntax import parse, quoted
 from ..model import Hit
 from ..scan import key_shape
 from . import rewrites
-from .case import DROP, Case, Rewrite, Spelling
+from .case import Case
+from .editor import DROP, Rewrite, Spelling, as_node
 from .sheet import Sheet
 
-_EMPTY = defaultdict(lambda: "[]", str='""', int="0", float="0.0", bool="False", dict="{}", set="set()")
+# A key of any type is most often a list.
+_EMPTY = EMPTY | {"any": "[]"}
 # Every drawn expression reads the state by this name.
-_OVER_STATE = NodeSource(
-    ast.Lambda(ast.arguments([], [ast.arg("state")], None, [], [], None, []), ast.Constant(None))
-)
+_OVER_STATE = as_node(ast.Constant(None), "state")
 
 
 class DrawnEditor:
@@ -81,8 +80,10 @@ class DrawnEditor:
             fields["type"] = self._case.value_type
         return self._set_key(**fields)
 
-    def mend_reducer(self) -> None:
-        """A drawn reducer is always declared soundly."""
+    def wrap_reducer(self) -> None:
+        """A drawn reducer is replaced by another from the catalogue, never repaired."""
+
+    expose_reducer = copy_in_reducer = wrap_reducer
 
     def start_unset(self, unset: bool) -> Scenario | None:
         key = self._graph.key(self._case.key)
@@ -123,10 +124,13 @@ class DrawnEditor:
             scenario = edits.put(scenario, path, sheet.changed(sheet.rewritten(sheet.tree, how, spelling)))
         return scenario
 
-    def return_changes_only(self) -> Scenario | None:
+    def return_changes_only(self) -> None:
+        """A drawn node lists its writes, so it never hands back the whole state."""
+
+    def stop_echo(self) -> Scenario | None:
         """A subgraph that begins by resetting its own copy of the key hands back only what it added."""
         node = self._graph.node(self._case.node)
-        if node is None or node.graph is None or self._case.finding.kind != "echoed-state":
+        if node is None or node.graph is None:
             return None
         inner = node.graph
         first = unused("start_empty", {other.name for other in inner.nodes})

@@ -12,9 +12,10 @@ from ...trace.changes import count_items, is_collection
 from ...trace.text import plural
 from ..model import Diagnosis, Finding
 from ..review import diagnose
-from ..rules.unknown_key import nearest
-from .case import Case, Editor
+from ..scan import nearest_key
+from .case import Case
 from .drawn import DrawnEditor
+from .editor import Editor
 from .pages import changed_lines
 from .pasted import PastedEditor
 from .proposals import PROPOSALS
@@ -110,7 +111,7 @@ def _outcome(case: Case, rerun: Diagnosis) -> str:
     if not case.key:
         times = sum(step.nodes.count(case.node) for run in trace.walk() for step in run.steps)
         return f"`{case.node}` runs {'once' if times == 1 else f'{times:,} times'}, {ending}"
-    keys = [case.key, *filter(None, [case.row and nearest(case.key, case.row)])]
+    keys = [case.key, *filter(None, [case.row and nearest_key(case.key, case.row)])]
     states = [run.state for top in reversed(trace.runs) for run in top.walk()]
     key, value = next(((key, state[key]) for key in keys for state in states if key in state), ("", None))
     if value is None:

@@ -10,7 +10,7 @@ from ...scenario.syntax import quoted, string_in
 from ..model import Hit
 from ..scan import node_shape
 from . import rewrites
-from .case import DROP, Rewrite, Spelling
+from .editor import DROP, Rewrite, Spelling, as_node
 from .pages import Change, Page
 from .pasted_graph import GraphEditor, actions_of
 from .pasted_state import StateEditor
@@ -41,10 +41,9 @@ class PastedEditor(StateEditor, GraphEditor):
                 n for n in ast.walk(page.tree) if isinstance(n, ast.Call) and called_name(n) in _TAKE_INPUT
             ]
             for call in (call for call in calls if call.lineno <= place.line <= (call.end_lineno or 0)):
-                if given := call.args[called_name(call).endswith("update_state") :]:
-                    return page, NodeSource(
-                        ast.Lambda(ast.arguments([], [], None, [], [], None, []), given[0])
-                    )
+                # `update_state` takes the config first.
+                if given := call.args[1:] if called_name(call).endswith("update_state") else call.args:
+                    return page, as_node(given[0])
             return None
         functions = [
             NodeSource(function)
@@ -111,11 +110,16 @@ class PastedEditor(StateEditor, GraphEditor):
                 change.append((found[0], found[0].with_entry(given, f"{quoted(self._case.key)}: {default}")))
         return self._pages.changed(change)
 
-    def return_changes_only(self) -> Project | None:
-        case, change = self._case, []
-        if case.finding.variant == "subgraph":
+    def stop_echo(self) -> Project | None:
+        if self._case.finding.variant == "subgraph":
             return self._overwrite_from_subgraph()
-        nodes = [case.node] if case.finding.kind == "echoed-state" else [m.task.node for m in case.merges]
+        return self._without_whole_state([self._case.node])
+
+    def return_changes_only(self) -> Project | None:
+        return self._without_whole_state([merge.task.node for merge in self._case.merges])
+
+    def _without_whole_state(self, nodes: list[str]) -> Project | None:
+        case, change = self._case, []
         for page, source in filter(None, (self._source(case.hits[0], node) for node in dict.fromkeys(nodes))):
             for written in (written for written in source.writes() if written.key is None):
                 if isinstance(written.holder, ast.Dict):

@@ -70,26 +70,25 @@ class StateEditor:
         text = f"Annotated[{', '.join([kind_text, *map(page.text, notes), reference])}]"
         return self._made(page, *splices, page.replace(annotation, text))
 
-    def mend_reducer(self) -> Project | None:
-        if self._case.finding.kind == "mutating-reducer":
-            return self._copy_first()
+    def _annotated(self) -> tuple[Page, ast.expr, ast.AST] | None:
+        """The key's whole annotation, and the `Annotated[...]` somewhere in it."""
         if (found := self._annotation()) is None:
             return None
-        page, annotation = found
-        inner = next((node for node in ast.walk(annotation) if _parts(node, "Annotated")), None)
-        if inner is None:
+        return next(((*found, node) for node in ast.walk(found[1]) if _parts(node, "Annotated")), None)
+
+    def wrap_reducer(self) -> Project | None:
+        if (found := self._annotated()) is None:
             return None
+        page, _, inner = found
+        reducer = _parts(inner, "Annotated")[-1]
+        called = f"({page.text(reducer)})" if isinstance(reducer, ast.Lambda) else page.text(reducer)
+        return self._made(page, page.replace(reducer, f"lambda old, new: {called}(old, new)"))
+
+    def expose_reducer(self) -> Project | None:
+        if (found := self._annotated()) is None:
+            return None
+        page, annotation, inner = found
         kind, *notes = _parts(inner, "Annotated")
-        if self._case.finding.kind == "bad-reducer":
-            return self._made(
-                page,
-                page.replace(
-                    notes[-1],
-                    f"lambda old, new: ({page.text(notes[-1])})(old, new)"
-                    if isinstance(notes[-1], ast.Lambda)
-                    else f"lambda old, new: {page.text(notes[-1])}(old, new)",
-                ),
-            )
         reducers = [
             n
             for n in notes
@@ -109,17 +108,12 @@ class StateEditor:
             ),
         )
 
-    def _copy_first(self) -> Project | None:
+    def copy_in_reducer(self) -> Project | None:
         place = self._shape.reducer_place if self._shape else None
-        page = self._pages.at(place)
-        for node in ast.walk(page.tree) if page else ():
-            if (
-                page
-                and place
-                and isinstance(node, ast.FunctionDef)
-                and node.lineno == place.line
-                and node.args.args
-            ):
+        if place is None or (page := self._pages.at(place)) is None:
+            return None
+        for node in ast.walk(page.tree):
+            if isinstance(node, ast.FunctionDef) and node.lineno == place.line and node.args.args:
                 old = node.args.args[0].arg
                 return self._made(page, page.first_in(node, f"{old} = deepcopy({old})"))
         return None
@@ -152,5 +146,5 @@ class StateEditor:
         owner = next(n for n in ast.walk(page.tree) if isinstance(n, ast.ClassDef) and last in n.body)
         needs_default = owner.decorator_list or any("BaseModel" in ast.unparse(base) for base in owner.bases)
         return self._made(
-            page, page.line_after(last, f"{self._case.key}: Any{' = None' * bool(needs_default)}")
+            page, page.line_after(last, f"{self._case.key}: Any{' = None' if needs_default else ''}")
         )

@@ -7,9 +7,10 @@ from ...scenario.names import START
 from ...scenario.reducers import REDUCERS, KeyType
 from ...trace.changes import count_items
 from ...trace.text import named
-from ..rules.unknown_key import nearest
+from ..scan import nearest_key
 from . import rewrites
-from .case import Case, Editor
+from .case import Case
+from .editor import Editor
 
 Proposals = Iterator[tuple[str, Document | None]]
 # Reducers that keep what each writer gave, by the type of the value.
@@ -39,6 +40,11 @@ def _reducers(case: Case, edit: Editor, *names: str) -> Proposals:
 
 def _combining(case: Case, edit: Editor) -> Proposals:
     yield from _reducers(case, edit, *_COMBINING.get(case.value_type, ()))
+
+
+def _allowing_none(case: Case, edit: Editor) -> Proposals:
+    if case.value_type == "list":
+        yield from _reducers(case, edit, "append_safe")
 
 
 def _in_turn(edit: Editor, nodes: list[str]) -> Proposals:
@@ -74,9 +80,9 @@ def _reducer_raised(case: Case, edit: Editor) -> Proposals:
             yield "Write a set", edit.rewrite(rewrites.as_set)
         case "none":
             yield "Write nothing in place of None", edit.rewrite(rewrites.drop_none)
-            yield from _reducers(case, edit, *["append_safe"] * (case.value_type == "list"))
+            yield from _allowing_none(case, edit)
         case "old-none":
-            yield from _reducers(case, edit, *["append_safe"] * (case.value_type == "list"))
+            yield from _allowing_none(case, edit)
         case "absent-id" if case.node != START:
             yield "Remove only messages that are there", edit.rewrite(rewrites.remove_only_present)
         case _:
@@ -89,21 +95,21 @@ def _bad_reducer(case: Case, edit: Editor) -> Proposals:
     if case.finding.variant in ("max", "min", "union"):
         yield from _reducers(case, edit, case.finding.variant)
     else:
-        yield "Wrap the reducer in a function of two parameters", edit.mend_reducer()
+        yield "Wrap the reducer in a function of two parameters", edit.wrap_reducer()
 
 
 def _ignored_reducer(case: Case, edit: Editor) -> Proposals:
-    yield "Put the reducer where LangGraph looks", edit.mend_reducer()
+    yield "Put the reducer where LangGraph looks", edit.expose_reducer()
 
 
 def _echoed_state(case: Case, edit: Editor) -> Proposals:
     if case.finding.variant == "subgraph":
         is_drawn = case.diagnosis.job.kind == "drawn"
         how = "start with an empty" if is_drawn else "overwrite"
-        yield f"Have `{case.node}` {how} `{case.key}`", edit.return_changes_only()
+        yield f"Have `{case.node}` {how} `{case.key}`", edit.stop_echo()
     else:
         yield "Return only what is new", edit.rewrite(rewrites.only_new)
-        yield "Return only the keys that change", edit.return_changes_only()
+        yield "Return only the keys that change", edit.stop_echo()
         yield "Replace the value with `Overwrite`", edit.rewrite(rewrites.overwrite)
     skipping_repeats = {"list": ["unique"], "messages": ["messages"]}.get(case.value_type, [])
     yield from _reducers(case, edit, *skipping_repeats)
@@ -129,7 +135,7 @@ def _surprising_start(case: Case, edit: Editor) -> Proposals:
 
 
 def _mutating_reducer(case: Case, edit: Editor) -> Proposals:
-    mended = edit.mend_reducer()
+    mended = edit.copy_in_reducer()
     yield "Have the reducer work on a copy", mended
     if mended is None:
         yield from _combining(case, edit)
@@ -142,7 +148,7 @@ def _mutated_state(case: Case, edit: Editor) -> Proposals:
 
 
 def _unknown_key(case: Case, edit: Editor) -> Proposals:
-    if case.row and (close := nearest(case.key, case.row)) and close != case.key:
+    if case.row and (close := nearest_key(case.key, case.row)) and close != case.key:
         yield f"Write `{close}` instead", edit.rename_write(close)
     yield f"Add `{case.key}` to the state", edit.add_key()
     yield from _leave_out(case, edit)

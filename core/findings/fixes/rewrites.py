@@ -4,7 +4,7 @@ import ast
 
 from ...engine.sites import called_name, is_empty
 from ...scenario.syntax import quoted, string_in
-from .case import DROP, Rewrite, Spelling
+from .editor import DROP, Rewrite, Spelling
 
 
 def _either_way(how: Rewrite) -> Rewrite:

@@ -4,8 +4,8 @@ import ast
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ...scripts.source import indent_of, tree_of
-from .case import Rewrite, Spelling
+from ...scripts.source import first_line, indent_of, tree_of
+from .editor import Rewrite, Spelling
 
 
 class Splice(NamedTuple):
@@ -44,9 +44,8 @@ class Sheet:
         return self.replace(call, f"{head}, {text})")
 
     def first_in(self, function: ast.FunctionDef | ast.AsyncFunctionDef, text: str) -> Splice:
-        return self.lines_before(
-            function.body[-1 if len(function.body) == 1 else bool(ast.get_docstring(function))], text
-        )
+        after_docstring = len(function.body) > 1 and ast.get_docstring(function)
+        return self.lines_before(function.body[1 if after_docstring else 0], text)
 
     def without_entry(self, mapping: ast.Dict, value: ast.expr) -> Splice:
         entries = [
@@ -66,19 +65,15 @@ class Sheet:
     def with_entry(self, mapping: ast.Dict, entry: str) -> Splice:
         if not mapping.values:
             return self.replace(mapping, f"{{{entry}}}")
-        return Splice(
-            self.start(mapping) + 1,
-            self.start(mapping) + 1,
-            f"{entry}, "
-            if mapping.lineno == mapping.values[0].lineno
-            else f"\n{self.margin(mapping.values[0].lineno)}{entry},",
-        )
+        inside, line = self.start(mapping) + 1, mapping.values[0].lineno
+        text = f"{entry}, " if line == mapping.lineno else f"\n{self.margin(line)}{entry},"
+        return Splice(inside, inside, text)
 
     def margin(self, line: int) -> str:
         return indent_of(self.source.split("\n")[line - 1])
 
     def lines_before(self, statement: ast.stmt, text: str) -> Splice:
-        line = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
+        line = first_line(statement)
         lines = "".join(f"{self.margin(line)}{row}".rstrip() + "\n" for row in text.split("\n"))
         return Splice(self._starts[line - 1], self._starts[line - 1], lines)
 

@@ -7,7 +7,7 @@ from ...trace.text import named
 from ...trace.values import Value
 from ..likeness import added, is_blank, is_number, items
 from ..model import Hit, Rule
-from ..scan import Merge, Scan
+from ..scan import Merge, Scan, hands_back_everything
 
 
 def _contains(update: Value, held: Value) -> bool:
@@ -90,9 +90,7 @@ def _is_echo(scan: Scan, merge: Merge, held: Value) -> bool:
     if forms == {"fresh"}:
         return False
     if is_number(held):
-        written = {write.key for write in merge.row.step.writes if write.task == merge.write.task}
-        took_all = task.access is not None and task.access.whole and len(written) > 1
-        return update == held and took_all and written >= set(merge.row.step.before)
+        return update == held and hands_back_everything(merge.row.step, task)
     if not _contains(update, held) or (held.kind != "list" and update != held and "carried" not in forms):
         return False
     if held.length <= 1 and update == held and forms == {"computed"}:

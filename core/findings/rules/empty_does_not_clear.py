@@ -55,7 +55,7 @@ def find(scan: Scan) -> Iterator[Hit]:
                 f"{merge.who} wrote {empty} to `{merge.key}`. That clears nothing: "
                 f"{merge.reducer} kept {scan.show(write.old)}.",
                 f"To clear it, write `Overwrite({empty})`."
-                + " If there was nothing to add, all is well." * (severity == "note"),
+                + (" If there was nothing to add, all is well." if severity == "note" else ""),
                 severity=severity,
                 form="empty",
             )

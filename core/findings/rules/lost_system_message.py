@@ -53,7 +53,7 @@ def _from_call(scan: Scan, merge: Merge, prompt: Value) -> Hit | None:
 
 
 def find(scan: Scan) -> Iterator[Hit]:
-    text_of = cache(system_text)
+    prompt_in = cache(system_text)
     found = set()
     for group in scan.groups:
         first = group[0]
@@ -61,13 +61,13 @@ def find(scan: Scan) -> Iterator[Hit]:
         if held is None or now is None or held.kind != "list" or first.key in found:
             continue
         # The prompt opens the conversation, or follows its first message when a node added it.
-        prompt = next((item for item in held.slice(0, 2) if text_of(item) is not None), None)
+        prompt = next((item for item in held.slice(0, 2) if prompt_in(item) is not None), None)
         if prompt is None:
             continue
-        if now.extends(held) or any(text_of(item) is not None for item in items(now)):
+        if now.extends(held) or any(prompt_in(item) is not None for item in items(now)):
             hits = [_from_call(scan, merge, prompt) for merge in group]
         else:
-            culprits = (m for m in group if all(text_of(item) is None for item in items(m.write.result)))
+            culprits = (m for m in group if all(prompt_in(item) is None for item in items(m.write.result)))
             hits = [_from_state(scan, next(culprits, first), prompt, items(now))]
         for hit in filter(None, hits):
             found.add(first.key)

@@ -6,7 +6,7 @@ from ...trace.model import Step, Task
 from ...trace.values import Value
 from ..likeness import essence, is_blank, items
 from ..model import Hit, Rule
-from ..scan import Merge, Scan
+from ..scan import Merge, Scan, hands_back_everything
 
 
 def _reads(task: Task, step: Step, key: str) -> bool:
@@ -14,12 +14,7 @@ def _reads(task: Task, step: Step, key: str) -> bool:
     if task.access is None:
         inner = [(t, s) for run in task.subruns for s in run.all_steps for t in s.tasks if t.node != START]
         return not inner or any(_reads(t, s, key) or _routes_on(t, key) for t, s in inner)
-    if key in task.access.reads:
-        return True
-    written = (
-        {write.key for write in step.writes if step.tasks[write.task] is task} if task.access.whole else set()
-    )
-    return task.access.whole and not (len(written) > 1 and written >= set(step.before))
+    return key in task.access.reads or (task.access.whole and not hands_back_everything(step, task))
 
 
 def _routes_on(task: Task, key: str) -> bool:

@@ -69,11 +69,7 @@ def _hit(scan: Scan, row: Row, task: Task, change: Change, in_router: bool) -> H
 
 def find(scan: Scan) -> Iterator[Hit]:
     # A router's trial merge runs such a reducer while the step's nodes are still at work.
-    by_reducer = {
-        merge.key
-        for (merge, *_), trials in scan.tried()
-        if trials.old_afterwards and not alike(trials.old_afterwards, merge.write.old)
-    }
+    by_reducer = {merge.key for merge in scan.merges_that_change_old()}
     found: set[tuple[tuple[str, ...], str]] = set()
     for row in scan.rows:
         blamed: set[str] = set()

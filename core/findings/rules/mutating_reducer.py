@@ -23,17 +23,15 @@ def _applied_twice(merge: Merge) -> bool:
 
 def find(scan: Scan) -> Iterator[Hit]:
     mutating = set()
-    for (merge, *_), trials in scan.tried():
-        if trials.old_afterwards and not alike(trials.old_afterwards, merge.write.old):
-            mutating.add((id(merge.row.run.shape), merge.key))
-            yield merge.hit(
-                f"{merge.reducer} changes `old` in place when it merges `{merge.key}`. "
-                "That did no harm here, "
-                "but a conditional edge makes LangGraph merge a write twice.",
-                _ADVICE,
-                severity="note",
-                place=merge.reducer_place,
-            )
+    for merge in scan.merges_that_change_old():
+        mutating.add((id(merge.row.run.shape), merge.key))
+        yield merge.hit(
+            f"{merge.reducer} changes `old` in place when it merges `{merge.key}`. "
+            "That did no harm here, but a conditional edge makes LangGraph merge a write twice.",
+            _ADVICE,
+            severity="note",
+            place=merge.reducer_place,
+        )
     for merge in scan.merges:
         if (id(merge.row.run.shape), merge.key) in mutating and _applied_twice(merge):
             yield merge.hit(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ...trace.text import named
 from ...trace.timeline import Row
 from ..model import Hit, Rule
-from ..scan import Scan, node_shape
+from ..scan import Scan, lifetime_of, node_shape
 
 
 @dataclass
@@ -65,7 +65,7 @@ def find(scan: Scan) -> Iterator[Hit]:
     flows: dict[object, _Flow] = defaultdict(_Flow)
     for row in scan.rows:
         run = row.run
-        which = run.thread if run.thread and not row.inside else id(run)
+        which = lifetime_of(row)
         if run.kind in ("input", "fork", "update") and run.steps and row.step is run.steps[0]:
             flows.pop(which, None)
         if row.status == "done" and row.step.superstep:

@@ -12,7 +12,7 @@ _SAME_OPENING = 20
 
 
 def _in_state(scan: Scan) -> Iterator[Hit]:
-    text_of = cache(system_text)
+    prompt_in = cache(system_text)
     for merge in scan.merges:
         write = merge.write
         if write.result is None or write.result.kind != "list":
@@ -21,9 +21,9 @@ def _in_state(scan: Scan) -> Iterator[Hit]:
         if merge.from_caller and merge.row.inside:
             continue
         for message in added(write.old, write.result):
-            if (text := text_of(message)) is None:
+            if (text := prompt_in(message)) is None:
                 continue
-            prompts = [found for item in items(write.result) if (found := text_of(item)) is not None]
+            prompts = [found for item in items(write.result) if (found := prompt_in(item)) is not None]
             copies = prompts.count(text)
             versions = sum(other[:_SAME_OPENING] == text[:_SAME_OPENING] for other in prompts)
             if copies > 1 or versions > 1:

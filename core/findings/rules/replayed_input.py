@@ -2,7 +2,7 @@ from collections.abc import Hashable, Iterator
 
 from ...trace.text import plural
 from ...trace.values import Value
-from ..likeness import added, essence, is_blank, items, role_and_text, system_text, text_of
+from ..likeness import added, essence, is_blank, items, role_and_text, string_of, system_text
 from ..model import Hit, Rule
 from ..scan import Merge, Scan
 
@@ -15,10 +15,10 @@ def _gist(values: list[Value]) -> list[Hashable]:
 def _repeated(merge: Merge, earlier: Merge | None) -> int:
     """How many of the update's items are the thread's history over again."""
     write = merge.write
-    if held := text_of(write.old):
+    if held := string_of(write.old):
         differs = earlier is None or earlier.write.update != write.update
-        resent = (text_of(write.update) or "").startswith(held)
-        return int(resent and differs and (text_of(write.result) or "").count(held) > 1)
+        resent = (string_of(write.update) or "").startswith(held)
+        return int(resent and differs and (string_of(write.result) or "").count(held) > 1)
     new = _gist(added(write.old, write.result))
     last_turn = _gist(added(earlier.write.old, earlier.write.result)) if earlier else []
     if len(new) < 2 or new == last_turn:

@@ -5,13 +5,11 @@ from ...trace.changes import is_collection
 from ...trace.timeline import Row
 from ..likeness import alike, is_blank, is_number
 from ..model import Hit, Rule
-from ..scan import Merge, Scan
+from ..scan import Merge, Scan, lifetime_of
 
 
 def _life(row: Row, key: str) -> tuple[object, ...]:
-    """A key starts anew in each run, unless a thread keeps it."""
-    run = row.run
-    return run.thread if run.thread and not row.inside else id(run), id(run.shape), key
+    return lifetime_of(row), id(row.run.shape), key
 
 
 def _made_no_difference(first: Merge) -> bool:

@@ -1,17 +1,9 @@
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from ...scenario.names import START
 from ...trace.model import Task
-from ...trace.timeline import Row
 from ..model import Hit, Rule
-from ..scan import Scan, is_from_caller, place_of, who
-
-
-def nearest(key: str, row: Row) -> str | None:
-    names = {known.name.lower(): known.name for known in row.run.shape.keys}
-    close = get_close_matches(key.lower(), names, n=1)
-    return names[close[0]] if close else None
+from ..scan import Scan, is_from_caller, nearest_key, place_of, who
 
 
 def _passed_through(task: Task) -> set[str]:
@@ -29,7 +21,7 @@ def find(scan: Scan) -> Iterator[Hit]:
                 continue
             expected = _passed_through(task)
             for key in (key for key in task.unknown_keys if key not in expected):
-                close = nearest(key, row)
+                close = nearest_key(key, row)
                 is_filtered = close == key
                 if is_filtered:
                     why, advice = (
