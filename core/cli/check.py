@@ -2,49 +2,29 @@
 
 import json
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from ..engine.documents import job_for
-from ..engine.job import Job
-from ..engine.pool import shared_pool
-from ..findings import Diagnosis, Finding, diagnose
+from ..findings import Diagnosis, Finding
 from ..trace.failure import Place
 from ..trace.model import Trace
 from ..trace.report import report
 from ..trace.tables import for_terminal
 from ..trace.text import listed, plural
+from .running import trace_and_diagnosis
 from .sources import read_source
 
 
-def _run_twice(job: Job) -> tuple[Trace, Diagnosis]:
-    """States and failures come from a plain run, which the probes cannot have touched."""
-    pool = shared_pool()
-    # Whoever types the command started the program, and so may run code unconfined.
-    with ThreadPoolExecutor(1) as thread:
-        probed = thread.submit(diagnose, job, allow_unconfined=True)
-        return pool.run(job, allow_unconfined=True), probed.result()
-
-
-def json_report(job: Job) -> tuple[dict[str, Any], Trace, list[Finding]]:
-    trace, diagnosis = _run_twice(job)
-    findings = diagnosis.findings
-    return report(trace) | {"findings": [_as_json(finding) for finding in findings]}, trace, findings
-
-
 def check(source: str, format: str) -> int:
-    job = job_for(read_source(source))
-    if format == "json":
-        whole, trace, findings = json_report(job)
-        print(json.dumps(whole))
-    else:
-        trace, diagnosis = _run_twice(job)
-        findings = diagnosis.findings
-        print(for_terminal(_as_text(trace, diagnosis)))
-    return int(trace.failed or any(finding.severity != "note" for finding in findings))
+    trace, diagnosis = trace_and_diagnosis(read_source(source))
+    print(as_json(trace, diagnosis) if format == "json" else for_terminal(_as_text(trace, diagnosis)))
+    return int(trace.failed or any(finding.severity != "note" for finding in diagnosis.findings))
 
 
-def _as_json(finding: Finding) -> dict[str, Any]:
+def as_json(trace: Trace, diagnosis: Diagnosis) -> str:
+    return json.dumps(report(trace) | {"findings": list(map(_fields, diagnosis.findings))})
+
+
+def _fields(finding: Finding) -> dict[str, Any]:
     fields = {name: getattr(finding, name) for name in ("kind", "severity", "key", "node", "step")}
     return fields | {
         "line": finding.place.line if finding.place else None,

@@ -19,23 +19,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     commands.add_parser("examples", help="list the examples")
-    for name, summary, formats in (
-        ("run", "print the timeline", ("table", "json", "csv", "markdown")),
-        ("check", "print the findings", ("text", "json")),
-        ("export", "print the script, scenario or diagram", ("python", "scenario", "svg", "dot")),
-        ("link", "print a permalink", ()),
-    ):
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        command.add_argument("source", metavar="SOURCE", help=_SOURCE)
+
+    def command(name: str, summary: str, *formats: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        added.add_argument("source", metavar="SOURCE", help=_SOURCE)
         if formats:
-            command.add_argument("--format", choices=formats, default=formats[0], type=str.lower)
-        else:
-            command.add_argument("--base", metavar="URL", default="", help="where the app is served")
-            command.add_argument("--with-secrets", action="store_true", help="even if the code holds a key")
-        if name == "run":
-            command.add_argument(
-                "--input", default="", help="for code that builds a graph and never calls it"
-            )
+            added.add_argument("--format", choices=formats, default=formats[0], type=str.lower)
+        return added
+
+    run = command("run", "print the timeline", "table", "json", "csv", "markdown")
+    run.add_argument("--input", default="", help="for code that builds a graph and never calls it")
+    command("check", "print the findings", "text", "json")
+    command("export", "print the script, scenario or diagram", "python", "scenario", "svg", "dot")
+    link = command("link", "print a permalink")
+    link.add_argument("--base", metavar="URL", default="", help="where the app is served")
+    link.add_argument("--with-secrets", action="store_true", help="even if the code holds a key")
     return parser
 
 
@@ -55,11 +53,11 @@ def main(
         shared_launcher()  # LangGraph loads in the worker while the imports below load here
     from ..errors import Refused
     from ..trace.tables import for_terminal
-    from . import commands
+    from .commands import COMMANDS
 
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        status: int = getattr(commands, command)(**options)
+        status = COMMANDS[command](**options)
         sys.stdout.flush()
     except Refused as refusal:
         print(f"reducer-playground: {for_terminal(str(refusal))}", file=sys.stderr)
