@@ -32,5 +32,5 @@ def import_lines(used: Container[str], modules: Iterable[str], exports: Mapping[
 
 
 def import_block(used: Container[str]) -> list[str]:
-    standard = import_lines(used, _MODULES, _STANDARD)
-    return [*standard, *([""] if standard else []), *import_lines(used, (), _THIRD_PARTY)]
+    standard, others = import_lines(used, _MODULES, _STANDARD), import_lines(used, (), _THIRD_PARTY)
+    return [*standard, "", *others] if standard and others else standard + others

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -75,10 +76,14 @@ def _has_code_before_fence(text: str) -> bool:
     return not syntax_error(before) and bool(re.search(r"(?m)^(?!#).*(import |=|\()", before))
 
 
+def check_size(files: Iterable[File]) -> None:
+    if sum(len(file.text) for file in files) > limits.CODE:
+        raise Refused(f"The code is larger than the limit of {limits.CODE.text}.")
+
+
 def runnable_program(project: Project) -> Program:
     """The first file's program, or a refusal that says why it cannot run."""
-    if sum(len(file.text) for file in project.files) > limits.CODE:
-        raise Refused(f"The code is larger than the limit of {limits.CODE.text}.")
+    check_size(project.files)
     main = project.files[0]
     program = read_program(main)
     if not any(block.source.strip() for block in program.blocks):

@@ -8,7 +8,7 @@ from .. import limits
 from ..errors import Refused
 from ..scenario.files import text_of, validated
 from ..scenario.model import File, Project
-from .blocks import MARKDOWN, NOTEBOOK, read_program
+from .blocks import MARKDOWN, NOTEBOOK, check_size, read_program
 from .imports import imported_paths
 from .notebooks import code_cells, is_json_notebook, join_cells
 from .tidy import plain_lines
@@ -40,8 +40,7 @@ def read_project(files: Sequence[tuple[str, bytes]]) -> Project:
 def project_of(files: Sequence[File]) -> Project:
     if len(files) > limits.PROJECT_FILES:
         raise Refused(f"A project can have at most {limits.PROJECT_FILES.text}.")
-    if sum(len(file.text) for file in files) > limits.CODE:
-        raise Refused(f"The code is larger than the limit of {limits.CODE.text}.")
+    check_size(files)
     return validated(Project, {"files": files}, say_where=False)
 
 

@@ -101,32 +101,38 @@ class Bench:
         """The reducer and a state class that declares it, with their imports."""
         listing = Listing()
         write_state(listing, Graph(keys=(self.key,)), (), "State")
-        return listing.finish().source.replace("\n\n\n\n", "\n\n\n")  # when no import is third-party
+        return listing.finish().source
 
 
-# A reducer, a custom expression, a start value and updates that tell the type's reducers apart.
-_OPENINGS: dict[KeyType, tuple[str, ...]] = {
-    "list": ("add", "new + old", '["a"]', '["c", "c"]', '["a", "d"]', '["b"]'),
-    "str": ("add", 'f"{old} {new}".strip()', '"plan"', '"draft"', '"review"'),
-    "int": ("max", "old + abs(new)", "-5", "-1", "-3"),
-    "float": ("max", "(old + new) / 2", "-0.5", "-0.1", "-0.3"),
-    "bool": ("any", "old != new", "True", "False", "True"),
-    "dict": (
+def _bench(kind: KeyType, reducer: str, *, custom: str, start: str, updates: tuple[str, ...]) -> Bench:
+    return Bench(Key(name=KEY, type=kind, reducer=reducer, custom=custom), start, updates)
+
+
+# The values are chosen to tell the type's reducers apart.
+_OPENINGS = (
+    _bench("list", "add", custom="new + old", start='["a"]', updates=('["c", "c"]', '["a", "d"]', '["b"]')),
+    _bench("str", "add", custom='f"{old} {new}".strip()', start='"plan"', updates=('"draft"', '"review"')),
+    _bench("int", "max", custom="old + abs(new)", start="-5", updates=("-1", "-3")),
+    _bench("float", "max", custom="(old + new) / 2", start="-0.5", updates=("-0.1", "-0.3")),
+    _bench("bool", "any", custom="old != new", start="True", updates=("False", "True")),
+    _bench(
+        "dict",
         "merge",
-        "{**new, **old}",
-        '{"hits": 1}',
-        '{"user": {"id": 7}}',
-        '{"user": {"age": 30}, "hits": 2}',
+        custom="{**new, **old}",
+        start='{"hits": 1}',
+        updates=('{"user": {"id": 7}}', '{"user": {"age": 30}, "hits": 2}'),
     ),
-    "set": ("union", "old ^ new", "{1}", "{1, 2}", "{3}"),
-    "messages": (
-        *("messages", "old + new", '[HumanMessage("Hi", id="1")]'),
-        *('[AIMessage("Helo", id="2")]', '[AIMessage("Hello", id="2")]'),
+    _bench("set", "union", custom="old ^ new", start="{1}", updates=("{1, 2}", "{3}")),
+    _bench(
+        "messages",
+        "messages",
+        custom="old + new",
+        start='[HumanMessage("Hi", id="1")]',
+        updates=('[AIMessage("Helo", id="2")]', '[AIMessage("Hello", id="2")]'),
     ),
-    "any": ("last", "old if new is None else new", '"draft"', "42", "None"),
-}
+    _bench("any", "last", custom="old if new is None else new", start='"draft"', updates=("42", "None")),
+)
 
 
 def opening(kind: KeyType) -> Bench:
-    reducer, custom, start, *updates = _OPENINGS[kind]
-    return Bench(Key(name=KEY, type=kind, reducer=reducer, custom=custom), start, tuple(updates))
+    return next(bench for bench in _OPENINGS if bench.key.type == kind)

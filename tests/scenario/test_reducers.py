@@ -83,4 +83,5 @@ def catalogue_row(reducer):
 
 def test_the_manual_lists_the_catalogue():
     rows = [line for line in MANUAL.read_text(encoding="utf-8").splitlines() if line.count(" | ") == 6]
-    assert [row for row in rows if row.startswith("| `")] == list(map(catalogue_row, REDUCERS.values()))
+    listed, due = [row for row in rows if row.startswith("| `")], list(map(catalogue_row, REDUCERS.values()))
+    assert listed == due, "\n".join(["The manual lacks:", *(row for row in due if row not in listed)])

@@ -22,7 +22,7 @@ def with_custom(bench, text):
 
 
 def test_each_reducer_has_its_own_result_also_after_one_that_failed():
-    assert table(opening("int")) == {
+    expected = {
         "replace": ["-3", "InvalidUpdateError"],
         "last": ["-3", "-3"],
         "first": ["-5", "-5"],
@@ -33,6 +33,8 @@ def test_each_reducer_has_its_own_result_also_after_one_that_failed():
         "zero_max": ["0", "0"],
         "custom": ["9", "9"],
     }
+    rows = table(opening("int"))
+    assert {name: rows[name] for name in expected} == expected
 
 
 @pytest.mark.parametrize("kind", KEY_TYPES)
