@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from ..errors import Refused
 from .edits import graph_at, update
@@ -112,6 +114,19 @@ def make_conditional(scenario: Scenario, path: Path, source: str, target: str) -
     routes.append(Route(source=source, to=to, command=bool(route and route.command)))
     edges = [edge for edge in graph.edges if edge not in ((source, target), (source, END))]
     return update(scenario, path, {"edges": edges, "routes": routes})
+
+
+def edge_that_closes_a_loop(scenario: Scenario) -> tuple[Path, str, str] | None:
+    """The newest edge of a loop that has no condition anywhere, with the path to its graph."""
+    for path, graph in scenario.graphs():
+        order: TopologicalSorter[str] = TopologicalSorter()
+        for source, target in graph.edges:
+            order.add(target, source)
+        try:
+            order.prepare()
+        except CycleError as cycle:
+            return path, *max(pairwise(cycle.args[1]), key=graph.edges.index)
+    return None
 
 
 def delete_node(scenario: Scenario, path: Path, name: str) -> Scenario:

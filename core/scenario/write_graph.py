@@ -37,8 +37,8 @@ class _GraphWriter:
         if not graph.keys:
             out.problems.append(Problem((*self._path, "keys"), "Add a key: the state has none yet."))
         if not any(source == START for source, _ in graph.edges) and not graph.route(START):
-            advice = "Drag from START to a node" if graph.nodes else "Add a node with the + under START"
-            out.problems.append(Problem((*self._path, "edges"), f"{advice}: nothing runs yet."))
+            advice = "Drag from START to a node." if graph.nodes else "Add a node with the + under START."
+            out.problems.append(Problem((*self._path, "edges"), advice))
         write_state(out, graph, self._path, self._state)
         actions = {
             node.name: f"{inner[node.name]}.compile()" if node.graph else self._function(node, index)

@@ -48,9 +48,8 @@ def test_a_fan_out_is_drawn_conflicts_merges_and_is_shared(app, new_tab):
 def test_dragging_connects_and_a_condition_ends_the_loop(app):
     app.open().drag("b", "a")
     expect(app.page.locator(".banner")).to_contain_text("kept looping")
-    app.click("Put a condition on the edge to a").type(
-        "Conditional edge", '"a" if len(state["log"]) < 4 else END'
-    )
+    assert len(app.click("Add a stop condition").rows) == 7
+    app.type("Conditional edge", '"a" if len(state["log"]) < 4 else END')
     assert [row[1] for row in app.rows] == ["input", "a", "b", "a", "b"]
 
 

@@ -62,6 +62,7 @@ def disconnect(visit: Visit, path: Path, source: str, target: str) -> None:
 @actions
 def make_conditional(visit: Visit, path: Path, source: str, target: str) -> None:
     visit.document = drawing.make_conditional(visit.scenario, path, source, target)
+    pick(visit, path, source, target)
     _focus(visit, (*path, "routes", len(graph_at(visit.scenario, path).routes) - 1, "to"))
 
 

@@ -26,6 +26,8 @@ _DOWNLOADS = (
     ("Timeline", (("csv", "CSV"), ("markdown", "Markdown"), ("html", "HTML that steps offline"))),
     ("Diagram", (("svg", "SVG"), ("dot", "DOT"))),
 )
+_PLAIN = {"mode": "", "pick": "", "edge": ""}
+_EXERCISE = {"ask": "1", "step": "", "key": "", "vs": ""}
 _EMBED = Markup(
     '<iframe src="{}" title="A LangGraph run" width="100%" height="640" style="border:0"></iframe>'
 )
@@ -42,7 +44,7 @@ def _held_back(visit: Visit, agreed: bool) -> bool:
 def share(visit: Visit, despite_secrets: bool = False) -> None:
     if _held_back(visit, despite_secrets):
         return
-    document, plain = visit.document, {"mode": "", "pick": "", "edge": ""}
+    document = visit.document
     context: dict[str, object] = {
         "secrets": [],
         "downloads": _DOWNLOADS,
@@ -51,9 +53,9 @@ def share(visit: Visit, despite_secrets: bool = False) -> None:
     try:
         asks = isinstance(document, Scenario) and document.prediction is not None
         context["link"] = visit.link(mode="")
-        context["exercise"] = asks and visit.link(**plain, ask="1", step="", key="", vs="")
+        context["exercise"] = asks and visit.link(**_PLAIN, **_EXERCISE)
         context["embed"] = str(
-            _EMBED.format(visit.link(**plain | {"mode": "embed"}).replace("#", "?embed=true#"))
+            _EMBED.format(visit.link(**_PLAIN | {"mode": "embed"}).replace("#", "?embed=true#"))
         )
     except Refused as refusal:
         context |= {"link": "", "no_link": str(refusal)}
@@ -61,12 +63,12 @@ def share(visit: Visit, despite_secrets: bool = False) -> None:
 
 
 @actions
-def qr(visit: Visit, despite_secrets: bool = False) -> None:
+def qr(visit: Visit, despite_secrets: bool = False, exercise: bool = False) -> None:
     import segno  # only a projector needs it
 
     if _held_back(visit, despite_secrets):
         return
-    link = visit.link(mode="", pick="", edge="")
+    link = visit.link(**_PLAIN, **(_EXERCISE if exercise else {}))
     try:
         code = segno.make_qr(link, error="L").svg_inline(
             light="white", omitsize=True, title="QR code of the link"
@@ -74,7 +76,9 @@ def qr(visit: Visit, despite_secrets: bool = False) -> None:
     except segno.DataOverflowError:
         code = ""
     is_local = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
-    visit.reply.dialog = render("dialogs/qr.html", code=Markup(code), link=link, is_local=is_local)
+    visit.reply.dialog = render(
+        "dialogs/qr.html", code=Markup(code), link=link, is_local=is_local, asks="&ask=" in link
+    )
 
 
 def _python(shown: Showing) -> str:

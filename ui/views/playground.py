@@ -22,7 +22,7 @@ from .showing import send_result, showing
 
 actions = Actions()
 _CAPTIONED_ROWS = 40
-DRAWING_HINT = "Point at a node to add one. Drag between nodes to connect them."
+DRAWING_HINT = "Hover over a node and click + to add. Drag to connect."
 
 
 @actions

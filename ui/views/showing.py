@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from core import limits
 from core.engine.documents import job_for
 from core.engine.job import Job
 from core.engine.pool import shared_pool
 from core.errors import Refused
 from core.scenario import links
+from core.scenario.drawing import edge_that_closes_a_loop
 from core.scenario.generate import generate
 from core.scenario.listing import Problem
-from core.scenario.model import Document, Scenario
+from core.scenario.model import Document, Path, Scenario
 from core.trace.choosing import choose_graph, shapes_of
 from core.trace.diagram import Shapes, drawn_shapes, with_runs
 from core.trace.durations import timed_steps
@@ -72,17 +74,31 @@ class Showing:
             "colour": self.stage.colour_class,
             "timing": timing,
             "banner": names(self._banner()),
+            "endless_edge": self._endless_edge() if editable else None,
         }
+
+    def _endless_edge(self) -> tuple[Path, str, str] | None:
+        error = self.trace.error
+        never_ended = error is not None and (error.limit or error.type == "GraphRecursionError")
+        return (
+            edge_that_closes_a_loop(self.document)
+            if never_ended and isinstance(self.document, Scenario)
+            else None
+        )
 
     def _banner(self) -> str:
         error = self.trace.error
         if self.work is None:
-            return f"Not run yet. {self.problems[0].message}" if self.problems else ""
+            return f"This cannot run yet. {self.problems[0].message}" if self.problems else ""
         rows_explain = any(row.status == "failed" for row in self.timeline.rows)
         if error is None or (rows_explain and not error.limit) or not isinstance(self.document, Scenario):
             return ""
         if error.limit:
             return f"{error.message} The steps so far are below."
+        if error.type == "GraphRecursionError":
+            return (
+                f"`GraphRecursionError`: the graph kept looping until the limit of {limits.DRAWN_STEPS.text}."
+            )
         failed = next((run for run in self.trace.runs if run.error), None)
         return f"{explain(error, failed, Printer())} {error.headline}"
 

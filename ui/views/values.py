@@ -110,5 +110,8 @@ class ValueHtml:
         parts.append(escape(clipped(message_text(message), 2 * self._width)))
         parts += [f'<i class="call">calls {escape(call)}</i>' for call in self._printer.tool_calls(message)]
         if found := message.message_id:
-            parts.append(f'<i class="id">id {escape(clipped(self._printer.label(found), 24))}</i>')
+            # A label for a generated id must not look like something to type.
+            label = self._printer.label(found)
+            shown = f'id "{clipped(found, 24)}"' if label == found else f"auto id {label}"
+            parts.append(f'<i class="id">{escape(shown)}</i>')
         return " ".join(parts)
