@@ -18,7 +18,18 @@ from typing import Literal
 from ..compiling import compiled
 from .names import is_python_name
 from .routes import results
-from .syntax import BadExpression, is_name, json_words, one_line, parse, quoted, rewrite, state_key, string_in
+from .syntax import (
+    BadExpression,
+    is_name,
+    json_words,
+    names_in,
+    one_line,
+    parse,
+    quoted,
+    rewrite,
+    state_key,
+    string_in,
+)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -257,7 +268,7 @@ def _sets_fields(update: ast.AST) -> bool:
 
 
 def may_mutate(text: str) -> bool:
-    return any(f".{method}(" in text for method in _MUTATORS)
+    return any(name.startswith(".") and name[1:] in _MUTATORS for name in names_in(text))
 
 
 def _as_subscript(node: ast.AST) -> ast.expr | None:

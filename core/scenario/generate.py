@@ -1,7 +1,6 @@
 """A scenario's Python source. It is both what runs and what is exported, so the two cannot differ."""
 
 import pathlib
-import re
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 
@@ -12,7 +11,7 @@ from .model import Path, Scenario, Turn
 from .names import START
 from .reducers import MISTAKES, REDUCERS
 from .routes import targets_of
-from .syntax import quoted
+from .syntax import names_in, quoted
 from .write_graph import write_graph
 
 _CHECKPOINT_AT = '''def checkpoint_at(config, step):
@@ -43,7 +42,7 @@ def generate(scenario: Scenario) -> Generated:
 
 
 def _mentions(scenario: Scenario, name: str) -> int:
-    return sum(len(re.findall(rf"\b{name}\b", text)) for text in scenario.expressions())
+    return sum(names_in(text).count(name) for text in scenario.expressions())
 
 
 def uses_model(scenario: Scenario) -> bool:
@@ -112,7 +111,7 @@ def _write_turn(listing: Listing, scenario: Scenario, index: int) -> None:
         config = "checkpoint"
         listing.line(f"checkpoint = checkpoint_at(config, {turn.step})", path)
     context = Context("turn", tuple(key.name for key in scenario.keys))
-    if any(re.search(r"\bstate\b", text) for text in (*turn.values.values(), turn.answer)):
+    if any("state" in names_in(text) for text in (*turn.values.values(), turn.answer)):
         if scenario.checkpointer:
             listing.line(f"state = graph.get_state({config}).values", path)
         elif index == 0:

@@ -67,6 +67,17 @@ def parse(text: str) -> Parsed:
         raise BadExpression(f"This is not valid Python: {getattr(error, 'msg', error)}.") from None
 
 
+@lru_cache(maxsize=2048)
+def names_in(text: str) -> tuple[str, ...]:
+    """Each name that an expression uses, and each attribute with its dot. Words in quotes are neither."""
+    try:
+        nodes = list(ast.walk(parse(text).tree))
+    except BadExpression:  # half typed, and the editor's fields should not come and go meanwhile
+        return tuple(re.findall(r"\.?\w+", text))
+    attributes = [f".{node.attr}" for node in nodes if isinstance(node, ast.Attribute)]
+    return (*(node.id for node in nodes if isinstance(node, ast.Name)), *attributes)
+
+
 def rewrite(text: str, replace: Replacer) -> str:
     """`text` with some nodes replaced, and otherwise as it was typed."""
     text, original = parse(text)

@@ -62,3 +62,14 @@ def test_one_answer_resumes_every_waiting_task(run):
 def test_a_fork_from_a_step_that_never_was_says_so(run):
     trace = run(in_line(ADD, "[1]", turns=[{}, {"kind": "fork", "step": 9}], checkpointer=True))
     assert trace.error.message == "This thread has no step 9 to fork from."
+
+
+def test_words_in_quotes_do_not_shape_the_script():
+    words = '["ask the llm to .append( it"]'
+    plain, wordy = (generate(in_line({}, text)).source for text in ('["a"]', words))
+    assert wordy == plain.replace('["a"]', words)
+
+
+@pytest.mark.parametrize("text", ["[1].append(2)", "[1] . append (2)", "list(map([1].append, [2]))"])
+def test_a_change_in_place_runs_one_task_at_a_time_however_it_is_spelt(text):
+    assert "max_concurrency=1" in generate(in_line({}, text)).source
