@@ -1,5 +1,6 @@
 """Graphs as Graphviz DOT and SVG."""
 
+import re
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,14 +12,14 @@ from ..scenario.model import Graph
 from ..scenario.names import END, START
 from ..scenario.routes import targets_of
 from ..scenario.write_graph import joined
+from .layout import layout_for
 from .model import EdgeShape, NodeShape, Run, Shape
 from .text import clipped, node_label
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness, and an indigo.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#7B61C9")
 _LABEL_WIDTH = 32
-# Past this many edges, curved routing takes seconds.
-_CURVED_EDGES = 150
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _graphviz_lock = threading.Lock()  # the C library keeps global state
 
 
@@ -90,7 +91,8 @@ def with_runs(shapes: Shapes, runs: Iterable[Run], inside: tuple[str, ...] = ())
 
 
 def _label(text: str) -> str:
-    # Graphviz reads entities and backslash escapes inside labels.
+    # Graphviz reads entities and backslash escapes inside labels, and copies into SVG what XML forbids.
+    text = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text)
     return str(graphviz.escape(clipped(text, _LABEL_WIDTH).replace("&", "&amp;")))
 
 
@@ -130,7 +132,7 @@ def _draw(canvas: graphviz.Digraph, shape: Shape, colours: Colours, prefix: str,
     return Diagram((), names, tuple(edges), canvas.source)
 
 
-def _canvas(edges: int) -> graphviz.Digraph:
+def _canvas(shapes: Iterable[Shape]) -> graphviz.Digraph:
     font = {"fontname": "Helvetica", "fontsize": "13"}
     layout = {
         "bgcolor": "transparent",
@@ -139,10 +141,8 @@ def _canvas(edges: int) -> graphviz.Digraph:
         "pad": "0.25",
         "ordering": "out",
     }
-    if edges > _CURVED_EDGES:
-        layout |= {"splines": "line", "nslimit": "2", "nslimit1": "2", "mclimit": "0.1", "ordering": ""}
     return graphviz.Digraph(
-        graph_attr=font | layout,
+        graph_attr=font | layout | layout_for(shapes),
         node_attr=font | {"shape": "box", "style": "rounded,filled", "height": "0.4", "margin": "0.16,0.04"},
         edge_attr={"color": "#6b7280", "arrowsize": "0.7"},
     )
@@ -150,15 +150,13 @@ def _canvas(edges: int) -> graphviz.Digraph:
 
 def diagrams(shapes: Shapes, colours: Colours, *, always_end: bool = False) -> list[Diagram]:
     """The outer graph, then each subgraph."""
-    drawn = {
-        path: _draw(_canvas(len(s.edges)), s, colours, "", always_end) for path, s in sorted(shapes.items())
-    }
+    drawn = {path: _draw(_canvas([s]), s, colours, "", always_end) for path, s in sorted(shapes.items())}
     return [Diagram(path, one.names, one.edges, one.dot) for path, one in drawn.items()]
 
 
 def to_dot(shapes: Shapes) -> str:
     """One picture for export, with each subgraph in a titled box."""
-    canvas, colours = _canvas(sum(len(shape.edges) for shape in shapes.values())), Colours()
+    canvas, colours = _canvas(shapes.values()), Colours()
     canvas.graph_attr["bgcolor"] = "white"
     for number, (inside, shape) in enumerate(sorted(shapes.items())):
         with canvas.subgraph(name=f"cluster_{number}" if inside else None) as part:
