@@ -1,7 +1,7 @@
 """Turns live values into table entries (see trace/values.py), without changing them.
 
 A value may be edited in place at any time, so having seen an object proves nothing. Each frozen
-object keeps a shallow copy of every container inside it: one C-speed `==` then says whether
+object keeps a shallow copy of every container inside it: comparing those at C speed says whether
 anything changed, and only what did is walked again.
 """
 
@@ -11,10 +11,15 @@ import decimal
 import enum
 import math
 import pathlib
+import threading
 import uuid
 from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, compress, count
 from operator import is_not
+from types import MemberDescriptorType
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -48,22 +53,35 @@ class Watch:
 
     def distrust(self) -> None:
         """For a value whose changes cannot be seen: it is frozen afresh every time."""
-        self.live.append(True)
-        self.copies.append(False)
+        self.live.append([True])
+        self.copies.append([False])
 
     def extend(self, other: "Watch") -> None:
         self.live += other.live
         self.copies += other.copies
 
     def unchanged(self) -> bool:
+        if not self.live:
+            return True
         try:
-            return self.live == self.copies
-        except Exception:  # a replaced item's own __eq__, such as an array's
+            if len(self.live) > limits.EXACT_WATCH:
+                return self.live == self.copies
+            # Slower than `==`, which takes True for 1, ignores a dict's order and asks the user's `__eq__`.
+            return not any(map(is_not, _contents(self.live), _contents(self.copies))) and (
+                list(map(len, self.live)) == list(map(len, self.copies))
+            )
+        except Exception:  # a replaced item's own __eq__, or another thread's edit
             return False
+
+
+def _contents(containers: list[Any]) -> Iterator[Any]:
+    return chain(*containers, *[each.values() for each in containers if type(each) is dict])
 
 
 class Freezer:
     def __init__(self, user_modules: set[str]) -> None:
+        # Parallel nodes share the table of values.
+        self.lock = threading.RLock()
         self._user_modules = user_modules
         self._pending: list[Any] = []
         self._count = 0
@@ -83,15 +101,16 @@ class Freezer:
 
     def freeze(self, value: Any, watch: Watch | None = None) -> int:
         """The value's place in the table. `watch` gains what shows whether it still holds."""
-        if type(value) is str:
-            return self._intern(value, value)
-        seen = self._seen.get(id(value))
-        if seen is None or not seen[2].unchanged():
-            own = Watch()
-            self._budget = limits.VALUE_SIZE // 4
-            seen = (value, self._walk(value, own), own)
-            if own.live:
-                self._seen[id(value)] = seen
+        with self.lock:
+            if type(value) is str:
+                return self._intern(value, value)
+            seen = self._seen.get(id(value))
+            if seen is None or not seen[2].unchanged():
+                own = Watch()
+                self._budget = limits.VALUE_SIZE // 4
+                seen = (value, self._walk(value, own), own)
+                if own.live:
+                    self._seen[id(value)] = seen
         if watch is not None:
             watch.extend(seen[2])
         return seen[1]
@@ -110,7 +129,7 @@ class Freezer:
         if cls is str:
             return self._intern(value, value)
         if value is None or cls is bool or (cls is float and math.isfinite(value)):
-            return self._intern((cls, value), value)
+            return self._intern((cls, repr(value)), value)  # by its text, as 0.0 == -0.0
         if cls is int:
             if value.bit_length() > _LONGEST_INT_BITS:
                 return self._compound("opaque", f"<an integer of {value.bit_length():,} bits>", [])
@@ -147,15 +166,15 @@ class Freezer:
         if isinstance(value, BaseMessage):
             return "message", value.type, flatten(_message_fields(value, watch))
         if isinstance(value, BaseModel):
-            return "object", cls.__name__, flatten(watch.add(value.__dict__) | (value.model_extra or {}))
+            return "object", cls.__name__, flatten(watch.add(value.__dict__) | _extras(value, watch))
         for plain, convert in ((str, str.__str__), (int, int.__int__), (float, float.__float__)):
             if isinstance(value, plain) and cls is not plain:
                 return "scalar", "", convert(value)  # type: ignore[arg-type]
         if isinstance(value, _IMMUTABLE):
             return "opaque", repr(value)[:_LONGEST_REPR], ()
         is_record = dataclasses.is_dataclass(value) or cls.__module__ in self._user_modules
-        if is_record and hasattr(value, "__dict__") and not isinstance(value, dict | list | set | deque):
-            return "object", cls.__name__, flatten(watch.add(value.__dict__))
+        if is_record and not isinstance(value, dict | list | set | deque | Overwrite):
+            return "object", cls.__name__, flatten(_attributes(value, watch))
         watch.distrust()
         if isinstance(value, Overwrite):
             return "overwrite", "", [value.value]
@@ -165,13 +184,36 @@ class Freezer:
             return "list", "", list(value)
         if isinstance(value, set | frozenset):
             return "set", "", in_order(value)
-        if dataclasses.is_dataclass(value):
-            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-            return "object", cls.__name__, flatten(fields)
-        has_own_repr = (
-            "__repr__" in chain(*map(vars, cls.__mro__[:-1])) and cls.__module__ not in self._user_modules
-        )
+        has_own_repr = "__repr__" in chain(*map(vars, cls.__mro__[:-1]))
         return "opaque", repr(value)[:_LONGEST_REPR] if has_own_repr else f"<{cls.__name__}>", ()
+
+
+def _attributes(value: Any, watch: Watch) -> dict[str, Any]:
+    fields = {"args": value.args} if isinstance(value, BaseException) else {}
+    slots = _slots(value.__class__)
+    if fields or slots:
+        watch.distrust()
+    for slot in slots:
+        with suppress(AttributeError):  # never set
+            fields[slot.__name__] = slot.__get__(value)
+    return fields | watch.add(value.__dict__) if hasattr(value, "__dict__") else fields
+
+
+@lru_cache(maxsize=256)
+def _slots(cls: type) -> list[MemberDescriptorType]:
+    owners = [vars(owner) for owner in reversed(cls.__mro__) if "__slots__" in vars(owner)]
+    slots = {
+        name: found
+        for owner in owners
+        for name, found in owner.items()
+        if isinstance(found, MemberDescriptorType)
+    }
+    declared = [name for name in getattr(cls, "__dataclass_fields__", ()) if name in slots]
+    return [slots[name] for name in dict.fromkeys([*declared, *slots])]
+
+
+def _extras(model: BaseModel, watch: Watch) -> dict[str, Any]:
+    return {} if model.model_extra is None else watch.add(model.model_extra)
 
 
 def _message_fields(message: BaseMessage, watch: Watch) -> dict[str, Any]:
@@ -191,17 +233,22 @@ def flatten(mapping: dict[Any, Any]) -> list[Any]:
 
 
 def in_order(items: Any) -> list[Any]:
-    if all(type(item) in (str, int, float, tuple) for item in items):
-        try:
+    """Never by the user's own `__lt__` or `__repr__`, which may count their calls, or raise."""
+    if all(map(_is_plain, items)):
+        with suppress(TypeError):
             return sorted(items)
-        except TypeError:
-            pass
-    return sorted(items, key=lambda item: (type(item).__name__, _sort_text(item)))
+    return sorted(items, key=_sort_text)
 
 
-def _sort_text(item: Any) -> str:
-    # Never the user's own __repr__, which may count its calls.
-    return repr(item) if type(item).__module__ == "builtins" else repr(getattr(item, "__dict__", ""))
+def _is_plain(item: Any) -> bool:
+    return type(item) in (str, int, float) or (type(item) is tuple and all(map(_is_plain, item)))
+
+
+def _sort_text(item: Any, depth: int = 3) -> str:
+    if type(item) in (str, int, float, bool, bytes):
+        return f"{type(item).__name__} {item!r}"
+    parts = item if isinstance(item, tuple) else getattr(item, "__dict__", {}).values()
+    return " ".join([type(item).__name__, *(_sort_text(part, depth - 1) for part in parts if depth)])
 
 
 class Series:
@@ -247,5 +294,6 @@ class Series:
         # Equal copies, as a checkpoint gives back, extend the part that is kept.
         equal = next(compress(count(), map(int.__ne__, refs, earlier)), min(len(refs), len(earlier)))
         base = [self._ref, kept + equal] if kept + equal else []
-        self._kind, self._ref = kind, self._freezer.add([kind, "", refs[equal:], *base])
+        with self._freezer.lock:
+            self._kind, self._ref = kind, self._freezer.add([kind, "", refs[equal:], *base])
         return self._ref

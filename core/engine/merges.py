@@ -1,7 +1,7 @@
 """Records one run's state and what each real merge does to it."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from langgraph.channels import AnyValue, BinaryOperatorAggregate, EphemeralValue, LastValue, UntrackedValue
@@ -10,7 +10,20 @@ from . import internals
 from .freezer import Freezer, Series
 
 Fields = dict[str, Any]
-_REPLACING = (LastValue, AnyValue, EphemeralValue, UntrackedValue)
+# By method, since a subclass with its own `update` may do anything.
+_REPLACING = (LastValue.update, AnyValue.update, EphemeralValue.update, UntrackedValue.update)
+
+
+def calls_reducer(channel: Any) -> bool:
+    """Whether the channel hands each update to its reducer, and holds just what that returns."""
+    return type(channel).update is BinaryOperatorAggregate.update and (
+        type(channel).get is BinaryOperatorAggregate.get
+    )
+
+
+def is_one_of(reducer: Any, known: Iterable[Any]) -> bool:
+    """Not `in`, which would ask a callable object's own `__eq__`."""
+    return any(reducer is each for each in known)
 
 
 class StateLog:
@@ -18,11 +31,19 @@ class StateLog:
         self.channels = {key: channels[key] for key in keys}
         self._values = {key: Series(freezer) for key in keys}
         self._updates = {key: Series(freezer) for key in keys}
-        self.refs: dict[str, int | None] = {key: self._freeze(key) for key in keys}
+        self.refs: dict[str, int | None] = {}
+
+    def start(self) -> dict[str, int]:
+        """Takes the state as it stands for the one that the run starts from."""
+        self.refs = {key: self._freeze(key) for key in self.channels}
+        return {key: ref for key, ref in self.refs.items() if ref is not None}
 
     def _freeze(self, key: str) -> int | None:
         channel = self.channels[key]
         return self._values[key].freeze(channel.get()) if channel.is_available() else None
+
+    def _replaces(self, key: str) -> bool:
+        return type(self.channels[key]).update in _REPLACING
 
     def edits(self) -> dict[str, int]:
         """Keys that no longer hold what was last recorded, though nothing was merged."""
@@ -54,7 +75,7 @@ class StateLog:
         spies = {
             key: _ReducerSpy(self.channels[key], self._values[key], held[key], key_writes)
             for key, key_writes in by_key.items()
-            if isinstance(self.channels[key], BinaryOperatorAggregate)
+            if calls_reducer(self.channels[key])
         }
         try:
             outcome = apply()
@@ -63,7 +84,7 @@ class StateLog:
                 spy.finish()
 
         # A user's reducer may have edited an object that another key shares.
-        harmless = all(spy.harmless for spy in spies.values())
+        harmless = all(spies[key].harmless if key in spies else self._replaces(key) for key in by_key)
         now = {}
         for key, channel in self.channels.items():
             if harmless and key in spies and spies[key].last_result is channel.get():
@@ -75,10 +96,15 @@ class StateLog:
         for key, key_writes in by_key.items():
             if key in spies:
                 spies[key].settle(now[key])
-                continue
-            how = "replaced" if isinstance(self.channels[key], _REPLACING) else "channel"
-            for _, fields in key_writes:
-                fields.update(how=how, old=held[key], result=now[key])
+            elif self._replaces(key):
+                old = held[key]
+                for _, fields in key_writes:
+                    fields.update(how="replaced", old=old, result=fields["update"])
+                    old = fields["update"]
+                fields["result"] = now[key]
+            else:
+                for _, fields in key_writes:
+                    fields.update(how="channel", old=held[key], result=now[key])
         step["changed"] = {key: ref for key, ref in now.items() if ref != self.refs[key]}
         self.refs = now
         return outcome
@@ -92,7 +118,7 @@ class _ReducerSpy:
     ) -> None:
         self.held = held
         self.last_result: Any = self
-        self.harmless = channel.operator in (operator.add, operator.or_)
+        self.harmless = is_one_of(channel.operator, (operator.add, operator.or_))
         self._series = series
         self._writes = writes
         if not channel.is_available():

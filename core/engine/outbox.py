@@ -2,7 +2,6 @@
 
 import io
 import json
-import threading
 from collections.abc import Callable
 from typing import IO, Any
 
@@ -15,8 +14,8 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 class Outbox:
     def __init__(self, line: IO[bytes], freezer: Freezer) -> None:
         self.freezer = freezer
-        # Held while freezing too: parallel nodes share the table of values.
-        self.lock = threading.RLock()
+        # Never held while a reducer runs, which may wait for a thread that prints or runs a graph.
+        self.lock = freezer.lock
         # Once the user's code has ended, what its functions print in the probes is not its output.
         self.muted = False
         self.on_run: Callable[[], None] = lambda: None

@@ -1,9 +1,9 @@
 """Turns what LangGraph does into the events that trace/reader.py reads."""
 
 import itertools
-from collections import deque
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
@@ -28,6 +28,10 @@ class LiveRun:
     loop: Any = None
     failed_merge: Fields | None = None
     merged_tasks: Any = None
+    # The ids of the tasks inside which a graph ran.
+    hosts: set[str] = field(default_factory=set)
+    # What the last step's Sends carried, before a node could edit it. By its id, which holding it keeps.
+    payloads: dict[int, tuple[Any, int]] = field(default_factory=dict)
 
 
 class Recorder:
@@ -38,7 +42,6 @@ class Recorder:
         self._places = places
         self._numbers = itertools.count()
         self._live: dict[int, LiveRun] = {}
-        self._out_of_steps: deque[LiveRun] = deque()
         self._returned: dict[str | None, list[Any]] = {}
         self._model_calls: dict[str | None, list[Fields]] = {}
         self._prompts = Series(self._freezer)
@@ -86,7 +89,10 @@ class Recorder:
         run = self._live[id(loop)]
         tasks = internals.in_merge_order(tasks)
         if not superstep and not any(key in run.log.channels for task in tasks for key, _ in task.writes):
-            return apply()
+            outcome = apply()
+            if run.opening:  # new input discards waiting tasks, which clears what lasts for one step
+                run.opening["start"] = run.log.start()
+            return outcome
         run.merged_tasks = getattr(loop, "tasks", None)
         return self._merge(run, {"number": loop.step, "superstep": superstep}, tasks, apply)
 
@@ -111,27 +117,40 @@ class Recorder:
         self._end(run, "done")
         return outcome
 
-    def loop_ended(self, loop: Any, error: BaseException | None) -> None:
-        with self._outbox.lock:
-            run = self._live.pop(id(loop), None)
-            if run is None:
-                return
-            if error is None and loop.status == "out_of_steps":
-                self._out_of_steps.append(run)
-            elif error is None:
-                self._end(run, "done" if loop.status == "done" else "stopped")
-            elif isinstance(error, GraphInterrupt):
-                self._end(run, "interrupted", None, self._unfinished(run))
-            elif isinstance(error, ParentCommand):
-                self._end(run, "parent", None, self._unfinished(run))
-            elif isinstance(error, Exception):
-                self._end(run, "failed", error, run.failed_merge or self._unfinished(run))
-            else:  # the caller left a stream, or the script is exiting
-                self._end(run, "stopped")
+    @contextmanager
+    def loop_ending(self, loop: Any, error: BaseException | None) -> Iterator[None]:
+        """Surrounds the loop's exit, which can still fail: it waits for checkpoints to be saved."""
+        run = self._live.get(id(loop))
+        # First, since the exit merges an interrupted step's writes just to build its output.
+        unfinished = None
+        if run and error is not None:
+            unfinished = run.failed_merge or self._unfinished(run, error)
+        try:
+            yield
+        except Exception as late:
+            error = late
+            raise
+        finally:
+            if run and (error is not None or loop.status != "out_of_steps"):
+                self._close(run, error, unfinished)
 
-    def ran_out_of_steps(self, error: Exception) -> None:
-        if self._out_of_steps:
-            self._end(self._out_of_steps.popleft(), "failed", error)
+    def ran_out_of_steps(self, loop: Any, error: Exception) -> None:
+        if run := self._live.get(id(loop)):
+            self._close(run, error, None)
+
+    def _close(self, run: LiveRun, error: BaseException | None, unfinished: Fields | None) -> None:
+        with self._outbox.lock:
+            del self._live[id(run.loop)]
+        if isinstance(error, GraphInterrupt):
+            self._end(run, "interrupted", None, unfinished)
+        elif isinstance(error, ParentCommand):
+            self._end(run, "parent", None, unfinished)
+        elif isinstance(error, Exception):
+            self._end(run, "failed", error, unfinished)
+        elif error is None and run.loop.status == "done":
+            self._end(run, "done")
+        else:  # the caller left a stream, or the script is exiting
+            self._end(run, "stopped", None, unfinished)
 
     def node_returned(self, task: str | None, keys: list[Any]) -> None:
         self._returned[task] = keys
@@ -157,7 +176,7 @@ class Recorder:
             "kind": kind,
             "thread": None if thread is None else str(thread),
             "place": self._places.of_caller(frame),
-            "start": {key: ref for key, ref in log.refs.items() if ref is not None},
+            "start": log.start(),
         }
         return LiveRun(next(self._numbers), graph, log, opening)
 
@@ -165,6 +184,7 @@ class Recorder:
         """The run and task inside which a graph was invoked."""
         for run in self._live.values():
             if task and task in getattr(run.loop, "tasks", ()):
+                run.hosts.add(task)
                 return run.number, task
         return None
 
@@ -174,20 +194,22 @@ class Recorder:
             self._outbox.send("run", number=run.number, **opening)
 
     def _merge(self, run: LiveRun, step: Fields, tasks: list[Any], apply: Callable[[], Any]) -> Any:
-        with self._outbox.lock:
-            self._announce(run)
-            step["tasks"] = [self._task(task, run) for task in tasks]
-            run.failed_merge = step
-            outcome = run.log.merge(tasks, step, apply)
-            run.failed_merge = None
-            self._outbox.send("step", run=run.number, step=step)
-            return outcome
+        self._announce(run)
+        step["tasks"] = [self._task(task, run) for task in tasks]
+        run.failed_merge = step
+        outcome = run.log.merge(tasks, step, apply)
+        run.failed_merge = None
+        sent = [payload for task in tasks for payload in internals.payloads(task)]
+        run.payloads = {id(payload): (payload, self._freezer.freeze(payload)) for payload in sent}
+        self._outbox.send("step", run=run.number, step=step)
+        return outcome
 
     def _task(self, task: Any, run: LiveRun) -> Fields:
         task_id = getattr(task, "id", "")
         fields = {"node": task.name, "id": task_id, "goto": internals.targets(task)}
         if internals.was_sent(task):
-            fields["payload"] = self._freezer.freeze(task.input)
+            sent = run.payloads.get(id(task.input))
+            fields["payload"] = sent[1] if sent else self._freezer.freeze(task.input)
         if internals.has_failed(task):
             fields["failed"] = True
         elif (returned := self._returned.pop(task_id, None)) and "__root__" not in run.log.channels:
@@ -198,11 +220,13 @@ class Recorder:
             fields["model_calls"] = calls
         return fields
 
-    def _unfinished(self, run: LiveRun) -> Fields | None:
+    def _unfinished(self, run: LiveRun, error: BaseException) -> Fields | None:
         current = getattr(run.loop, "tasks", None)
         if not current or current is run.merged_tasks:
             return None
         tasks = internals.in_merge_order(current.values())
+        if not isinstance(error, Exception) and not any(t.writes or t.id in run.hosts for t in tasks):
+            return None  # left before the step began
         described = [self._task(task, run) for task in tasks]
         waiting = internals.interrupts(run.loop)
         for fields in described:

@@ -11,7 +11,10 @@ from .places import Places
 
 def state_keys(graph: Any) -> list[str]:
     builder = getattr(graph, "builder", None)
-    return list(builder.channels if builder else graph.stream_channels_list)
+    # A builder can gain keys after it was compiled.
+    return [
+        key for key in (builder.channels if builder else graph.stream_channels_list) if key in graph.channels
+    ]
 
 
 def read_shape(graph: Any, places: Places) -> dict[str, Any]:

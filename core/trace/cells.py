@@ -47,9 +47,13 @@ def build_cell(step: Step, key: str, origins: Origins, *, whole: bool = False) -
     before = origins.items
     if key in step.edited:
         origins.advance(step.edited[key], None, step.number)
-    for write in step.writes_to(key):
-        if write.result is not None:
-            origins.advance(write.result, step.tasks[write.task].node, step.number)
+    writes = step.writes_to(key)
+    if len(writes) > 1 and writes[0].how == "channel":
+        origins.advance_together(new, [(step.tasks[w.task].node, w.update) for w in writes], step.number)
+    else:
+        for write in writes:
+            if write.result is not None:
+                origins.advance(write.result, step.tasks[write.task].node, step.number)
     origins.advance(new, None, step.number)
 
     if old is None or new is None:

@@ -46,14 +46,17 @@ def narrate(row: Row, printer: Printer) -> str:
     if run.kind == "update":
         opening = f"`update_state` wrote as {named(step.nodes)}"
     elif not step.superstep:
-        opening = "the `Command`'s update arrived"
+        # A graph built on `Pregel` itself has no START: its input goes straight to its keys.
+        is_input = run.kind == "input" and not (run.shape.edges or run.shape.open_routes)
+        opening = "the input arrived" if is_input else "the `Command`'s update arrived"
     elif step.nodes == [START]:
         opening = "the input arrived"
     else:
         opening = f"{_actors(step)} ran{' in parallel' * (len(step.tasks) > 1)}"
     effects = [effect for key, cell in row.cells.items() if (effect := _effect(row, key, cell, printer))]
     if unknown := [key for task in step.tasks for key in task.unknown_keys if not task.subruns]:
-        effects.append(f"the state has no {named(unknown)}, so that write was dropped")
+        lacking = "input schema" if step.nodes == [START] and row.cells.keys() & unknown else "state"
+        effects.append(f"the {lacking} has no {named(unknown)}, so that write was dropped")
     if not effects:
         return _sentence(opening + (" and was empty" if step.nodes == [START] else " and wrote nothing"))
     if len(effects) > _MOST_EFFECTS:

@@ -1,8 +1,10 @@
 """Follows each item of a key through the merges: who wrote it, and which step removed it."""
 
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .changes import compare, count_items, only_appends
+from .changes import Item, compare, count_items, items_of, only_appends
 from .values import Value
 
 
@@ -39,3 +41,17 @@ class Origins:
             if mark != "removed":
                 items.append(Origin(node, step))
         self.items = items
+
+    def advance_together(self, value: Value | None, updates: Iterable[tuple[str, Value]], step: int) -> None:
+        """For a channel that takes all of a step's updates at once. A new item is looked for in those;
+        one that the channel made itself goes to the last writer."""
+        writers: dict[Item, deque[str]] = defaultdict(deque)
+        for node, update in updates:
+            for item in (Item(update), *items_of(update)):
+                writers[item].append(node)
+        earlier = list(self.items)  # held, so that their ids stay theirs
+        known = set(map(id, earlier))
+        self.advance(value, node, step)
+        for origin, item in zip(self.items, items_of(value), strict=True):
+            if id(origin) not in known and writers[item]:
+                origin.node = writers[item].popleft()

@@ -126,6 +126,8 @@ class _Exits:
         self._fixed = {(edge.source, edge.target) for edge in run.shape.edges if edge.kind != "route"}
 
     def taken_by(self, task: Task) -> bool:
+        if task.failed:
+            return False
         if (task.node, END) in self._fixed:
             return True
         return task.node in self._kinds and all((task.node, target) in self._fixed for target in task.goto)

@@ -73,6 +73,7 @@ class Value:
             and self.length == other.length
             and type(self.data) is type(other.data)
             and self.data == other.data
+            and (self.data != 0 or str(self.data) == str(other.data))  # 0.0 and -0.0
             and self.extends(other)
         )
 

@@ -47,6 +47,18 @@ loop.append(loop)
 graph = build(operator.add, lambda s: {"log": [Shy(), numbers, loop]}, lambda s: {"log": [Shy()]}).compile()
 print(len(graph.invoke({"log": [float("nan")]})["log"]), list(numbers), seen)
 """,
+    "a set of values that cannot be printed or ordered, and an item swapped in place": """
+seen = []
+class Shy:
+    def __repr__(self): raise ValueError
+    def __lt__(self, other): seen.append("lt"); return True
+    def __eq__(self, other): seen.append("eq"); return self is other
+    __hash__ = object.__hash__
+def swap(state):
+    state["log"][0][0] = Shy()
+    return {"log": {(Shy(),), (Shy(),)}}
+print(len(build(lambda old, new: new, swap).compile().invoke({"log": [[Shy()]]})["log"]), seen)
+""",
     "a node that edits the state, in a thread": """
 def edit(state):
     state["log"][0]["n"] += 1

@@ -80,12 +80,13 @@ def _compile(recorder: "Recorder", original: Any, *args: Any, **kwargs: Any) -> 
 def _first(recorder: "Recorder", original: Any, loop: Any, **kwargs: Any) -> Any:
     frame = sys._getframe()
     recorder.loop_entered(loop, _running_graph(frame), frame)
-    token = _merging.set((loop, False) if isinstance(loop.input, Command) else None)
+    # Whatever the input, it merges the update of an earlier Command whose step never completed.
+    token = _merging.set((loop, False))
     try:
         result = original(loop, **kwargs)
     except Exception as error:
-        recorder.loop_ended(loop, error)
-        raise
+        with recorder.loop_ending(loop, error):
+            raise
     finally:
         _merging.reset(token)
     recorder.loop_started(loop)
@@ -154,18 +155,25 @@ def _local_read(
     return values
 
 
-@_wrap(_loop.PregelLoop, "_suppress_interrupt")
+@_wrap(_loop.SyncPregelLoop, "__exit__")
 def _exit(recorder: "Recorder", original: Any, loop: Any, kind: Any, error: Any, trace: Any) -> Any:
-    # First, since the original merges an interrupted step's writes just to build its output.
-    recorder.loop_ended(loop, error)
-    return original(loop, kind, error, trace)
+    with recorder.loop_ending(loop, error):
+        return original(loop, kind, error, trace)
+
+
+@_wrap(_loop.AsyncPregelLoop, "__aexit__")
+async def _aexit(recorder: "Recorder", original: Any, loop: Any, kind: Any, error: Any, trace: Any) -> Any:
+    with recorder.loop_ending(loop, error):
+        return await original(loop, kind, error, trace)
 
 
 @_wrap(GraphRecursionError, "__init__")
 def _out_of_steps(recorder: "Recorder", original: Any, error: Exception, *args: Any) -> None:
     # Raised only after the loop has been left.
     original(error, *args)
-    recorder.ran_out_of_steps(error)
+    caller = sys._getframe(2)
+    if caller.f_globals is vars(main):
+        recorder.ran_out_of_steps(caller.f_locals["loop"], error)
 
 
 @_wrap(ChannelWrite, "do_write")

@@ -1,5 +1,6 @@
 """Reads LangGraph's tasks, loops and channels."""
 
+import asyncio
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -36,7 +37,15 @@ def targets(task: Any) -> list[str]:
 
 
 def has_failed(task: Any) -> bool:
-    return any(channel == names.ERROR for channel, _ in task.writes)
+    return any(
+        channel == names.ERROR and not isinstance(error, asyncio.CancelledError)
+        for channel, error in task.writes
+    )
+
+
+def payloads(task: Any) -> list[Any]:
+    """What the task's Sends carry."""
+    return [send.arg for channel, send in task.writes if channel == names.TASKS and isinstance(send, Send)]
 
 
 def interrupts(loop: Any) -> dict[str, list[Any]]:

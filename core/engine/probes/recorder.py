@@ -8,7 +8,7 @@ from typing import Any
 from langgraph.channels import BinaryOperatorAggregate, LastValue
 
 from .. import internals
-from ..merges import Fields
+from ..merges import Fields, calls_reducer
 from ..outbox import Outbox
 from ..places import Places
 from ..recorder import LiveRun, Recorder
@@ -49,7 +49,7 @@ class ProbingRecorder(Recorder):
                     seen[key] = self._freezer.freeze(values[key])
 
     def script_ended(self) -> None:
-        with internals.recording(None), self._outbox.lock:
+        with internals.recording(None):
             defaults = self._send_defaults()
             for shape, where, sample in self._kept:
                 # The user's own __deepcopy__ or reducer may do anything.
@@ -103,7 +103,7 @@ class ProbingRecorder(Recorder):
         writes: dict[str, list[tuple[int, Any]]] = {}
         for index, task in enumerate(tasks):
             for key, update in task.writes:
-                if isinstance(run.log.channels.get(key), BinaryOperatorAggregate):
+                if key in run.log.channels and calls_reducer(run.log.channels[key]):
                     writes.setdefault(key, []).append((index, update))
         with self._outbox.lock:
             kept = []
@@ -113,10 +113,10 @@ class ProbingRecorder(Recorder):
                 if sample := self._samples.take(key, run.log.channels[key], updates, parallel):
                     where = {"run": run.number, "step": self._steps_done[run.number], "key": key}
                     kept.append((self.graph_compiled(run.graph), where, sample))
-            outcome = super()._merge(run, step, tasks, apply)
-            self._kept += kept
-            self._steps_done[run.number] += 1
-            return outcome
+        outcome = super()._merge(run, step, tasks, apply)
+        self._kept.extend(kept)
+        self._steps_done[run.number] += 1
+        return outcome
 
 
 def _schema_of(builder: Any, key: str) -> Any:

@@ -9,14 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, get_args, get_origin
 
-from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph.message import add_messages
 
 from ... import limits
 from .. import internals
 from ..freezer import Freezer
 from ..internals import UNSET
-from ..merges import Fields
+from ..merges import Fields, calls_reducer, is_one_of
 from .sampling import Sampler
 
 # Known neither to change their arguments nor to depend on anything else.
@@ -49,7 +48,7 @@ class Samples:
         if self._room <= 0 or any(map(internals.is_overwrite, updates)):
             return None
         held = channel.get() if channel.is_available() else UNSET
-        if channel.operator in _PURE and not parallel and held is not UNSET:
+        if is_one_of(channel.operator, _PURE) and not parallel and held is not UNSET:
             return None
         situation = (key, id(channel.operator), parallel, _is_blank(held), all(map(_is_blank, updates)))
         if not self._sampler.takes(situation):
@@ -65,7 +64,7 @@ class Samples:
 
 
 def is_unknown_reducer(channel: Any) -> bool:
-    return isinstance(channel, BinaryOperatorAggregate) and channel.operator not in _PURE
+    return channel is not None and calls_reducer(channel) and not is_one_of(channel.operator, _PURE)
 
 
 def _is_blank(value: Any) -> bool:
@@ -103,7 +102,7 @@ def try_again(sample: Sample, default: Any, freezer: Freezer) -> Fields:
         return attempt(held, [updates[position] for position in order])
 
     fields: Fields = {"replays": []}
-    for _ in range(1 if sample.channel.operator in _PURE else _REPLAYS):
+    for _ in range(1 if is_one_of(sample.channel.operator, _PURE) else _REPLAYS):
         held, updates = sample.copied()
         if (result := attempt(held, updates)) is None:
             return {}
