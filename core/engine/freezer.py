@@ -263,7 +263,8 @@ class Series:
         self._watch = Watch()
         self._watched_upto = [0]
 
-    def freeze(self, value: Any, *, items_untouched: bool = False) -> int:
+    def freeze(self, value: Any, *, items_untouched: bool = False, extended: bool = False) -> int:
+        """`extended` vouches that the value begins with all the items of the one before."""
         cls = type(value)
         if cls is list:
             kind, parts = "list", value
@@ -274,9 +275,11 @@ class Series:
         else:
             return self._freezer.freeze(value)
 
-        intact = items_untouched or self._watch.unchanged()
-        same = min(len(parts), len(self._parts))
-        kept = next(compress(count(), map(is_not, parts, self._parts)), same) if intact else 0
+        kept = min(len(parts), len(self._parts))
+        if not (items_untouched or self._watch.unchanged()):
+            kept = 0
+        elif not extended:
+            kept = next(compress(count(), map(is_not, parts, self._parts)), kept)
         if kind == self._kind and kept == len(parts) == len(self._parts):
             return self._ref
 

@@ -119,6 +119,7 @@ class _ReducerSpy:
         self.held = held
         self.last_result: Any = self
         self.harmless = is_one_of(channel.operator, (operator.add, operator.or_))
+        self._adds = channel.operator is operator.add
         self._series = series
         self._writes = writes
         if not channel.is_available():
@@ -132,7 +133,8 @@ class _ReducerSpy:
         fields = next((fields for update, fields in self._waiting if update is new), {})
         fields.update(how="raised", old=self.held)
         self.last_result = call()
-        self.held = self._series.freeze(self.last_result, items_untouched=self.harmless)
+        extended = self._adds and type(old) is list and type(new) is list
+        self.held = self._series.freeze(self.last_result, items_untouched=self.harmless, extended=extended)
         fields.update(how="reduced", result=self.held)
         return self.last_result
 
