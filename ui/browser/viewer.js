@@ -33,11 +33,13 @@ export class Viewer {
   refresh(stale) {
     this.stale = stale;
     this.root.classList.toggle("stale", stale);
+    if (!this.#part(".marked")) this.root.classList.remove("past-verdict");
     if (this.result && this.#part("#rows") !== this.table) this.#list(true);
     else this.#mark();
   }
 
   restart() {
+    this.root.classList.remove("past-verdict");
     this.#goTo(0);
   }
 
@@ -128,6 +130,12 @@ export class Viewer {
   }
 
   #go(where) {
+    // For a room, a prediction's verdict is the slide before the first step.
+    if (this.#part(".presenting .marked")) {
+      const wasPast = this.root.classList.contains("past-verdict");
+      this.root.classList.toggle("past-verdict", where !== "previous" || (wasPast && this.index > 0));
+      if (!wasPast) where = "first";
+    }
     if (where === "play") return this.#play(!this.timer);
     this.#play(false);
     this.#goTo({ first: 0, previous: this.index - 1, next: this.index + 1, last: Infinity }[where] ?? +where);
