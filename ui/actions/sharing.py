@@ -64,11 +64,15 @@ def share(visit: Visit, despite_secrets: bool = False) -> None:
 
 @actions
 def qr(visit: Visit, despite_secrets: bool = False, exercise: bool = False) -> None:
-    import segno  # only a projector needs it
-
     if _held_back(visit, despite_secrets):
         return
     link = visit.link(**_PLAIN, **(_EXERCISE if exercise else {}))
+    show_qr(visit, link, asks="&ask=" in link)
+
+
+def show_qr(visit: Visit, link: str, *, asks: bool) -> None:
+    import segno  # only a projector needs it
+
     try:
         code = segno.make_qr(link, error="L").svg_inline(
             light="white", omitsize=True, title="QR code of the link"
@@ -76,9 +80,7 @@ def qr(visit: Visit, despite_secrets: bool = False, exercise: bool = False) -> N
     except segno.DataOverflowError:
         code = ""
     is_local = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
-    visit.reply.dialog = render(
-        "dialogs/qr.html", code=Markup(code), link=link, is_local=is_local, asks="&ask=" in link
-    )
+    visit.reply.dialog = render("dialogs/qr.html", code=Markup(code), link=link, is_local=is_local, asks=asks)
 
 
 def _python(shown: Showing) -> str:
