@@ -37,4 +37,5 @@ def main():
                 print(f"| {' | '.join(row)} |", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

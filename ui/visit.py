@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError, validate_call
 
@@ -21,6 +21,8 @@ from .launch import is_owner
 from .protocol import Event, Reply, Request
 from .session import Session, Work
 
+# What events can ask for beyond the page itself. "opened": the document is new to this tab.
+Want = Literal["opened", "run", "findings", "fixes", "verdicts"]
 F = TypeVar("F", bound=Callable[..., None])
 _log = logging.getLogger(__name__)
 _TOO_LARGE = "This is too large for a link. A reload still keeps it; to pass it on, download it under Share."
@@ -52,10 +54,11 @@ class Visit:
         self.reply = Reply(number=request.number)
         self.document: Document = page.start()
         self.options: dict[str, str] = {}
-        # What the events asked for beyond the page itself, such as "run" or "findings".
-        self.wants: set[str] = set()
+        self.wants: set[Want] = set()
         # An edit that was refused, by the id of its field.
         self.refusals: dict[str, str] = {}
+        # The line that the code editor should go to.
+        self.line: int | None = None
         # What one part of answering leaves for a later part.
         self.memo: dict[str, Any] = {}
 
@@ -108,7 +111,9 @@ def _apply(visit: Visit, event: Event) -> None:
     except Refused as refusal:
         message = str(refusal)
     except (ValidationError, LookupError):
-        message = "That part is no longer there."  # clicked on a page that has since changed
+        # Usually a click on a page that has since changed.
+        _log.warning("An action did not fit its document", exc_info=True)
+        message = "That part is no longer there."
     visit.document, visit.options = before
     if event.origin.startswith("field-"):
         visit.refusals[event.origin] = message

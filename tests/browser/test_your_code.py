@@ -97,3 +97,11 @@ def test_a_key_stays_out_of_the_address_and_sharing_asks_first(app):
     expect(app.field("Link")).to_have_count(0)
     app.click("Share it anyway")
     assert secret in read_link(app.field("Link").input_value()).document.files[0].text
+
+
+def test_a_forgotten_file_is_added_to_the_project(app, tmp_path):
+    (tmp_path / "built.py").write_text(GRAPH)
+    app.open("Your_code").paste('from built import graph\ngraph.invoke({"log": []})').click("Run")
+    assert "No module named 'built'" in app.text(".script-notes")
+    app.page.get_by_label("+ File").set_input_files(tmp_path / "built.py")
+    expect(app.page.locator("#rows")).to_contain_text('"hi"')

@@ -67,13 +67,14 @@ def make_conditional(visit: Visit, path: Path, source: str, target: str) -> None
 
 
 @actions
-def add_route(visit: Visit, path: Path, source: str) -> None:
+def add_route(visit: Visit, path: Path, source: str, command: bool = False) -> None:
     """Takes over the source's first edge, or with none, loops back to the source."""
     graph = graph_at(visit.scenario, path)
     targets = [target for start, target in graph.edges if start == source and target != END]
     make_conditional(
         visit, path, source, (targets or [source if graph.node(source) else graph.nodes[0].name])[0]
     )
+    visit.document = edits.put(visit.scenario, (*path, "routes", -1, "command"), command)
 
 
 @actions

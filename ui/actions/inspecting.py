@@ -5,6 +5,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from core import limits
 from core.engine.documents import job_for
 from core.errors import Refused
 from core.findings import other_orders
@@ -20,9 +21,6 @@ from ..views.values import ValueHtml
 from ..visit import Actions, Visit
 
 actions = Actions()
-_MOST_ITEMS = 2_000
-_LONGEST_TEXT = 100_000
-_MOST_UPDATES = 20
 
 
 def _row(timeline: Timeline, address: str) -> Row:
@@ -43,12 +41,15 @@ def whole(visit: Visit, address: str, key: str) -> None:
         "dialogs/whole.html",
         key=key,
         row=row,
-        chips=[values.chip(chip, origin_beside=True) for chip in cell.chips[-_MOST_ITEMS:]],
-        more=max(0, len(cell.chips) - _MOST_ITEMS),
-        text=values.text(cell.new, _LONGEST_TEXT),
+        chips=[values.chip(chip, origin_beside=True) for chip in cell.chips[-limits.LISTED_ITEMS :]],
+        more=max(0, len(cell.chips) - limits.LISTED_ITEMS),
+        text=values.text(cell.new, limits.SHOWN_TEXT),
         updates=[
-            (step.tasks[write.task].node, values.text(write.update, _LONGEST_TEXT // _MOST_UPDATES))
-            for write in step.writes_to(key)[:_MOST_UPDATES]
+            (
+                step.tasks[write.task].node,
+                values.text(write.update, limits.SHOWN_TEXT // limits.LISTED_UPDATES),
+            )
+            for write in step.writes_to(key)[: limits.LISTED_UPDATES]
         ],
     )
 
@@ -79,7 +80,7 @@ def show_line(visit: Visit, file: str, line: int) -> None:
         python(visit, line)
     elif found := editor_line(visit.project, file, line):
         visit.options["file"] = str([each.name for each in visit.project.files].index(found[0]))
-        visit.memo["line"] = found[1]
+        visit.line = found[1]
 
 
 @actions

@@ -42,7 +42,7 @@ class App {
   }
 
   show(reply, events) {
-    const isFollowUp = events.every((event) => event.do[0].startsWith("look"));
+    const isFollowUp = events.every((event) => event.follows);
     if (reply.html) {
       this.morph(reply.html);
       this.shown = true;
@@ -77,7 +77,7 @@ class App {
           return false;
         },
         beforeAttributeUpdated: (name, element) =>
-          name !== "open" && !(name === "value" && element === this.controls.typing),
+          name !== "open" && !(name === "style" && element.matches(".stage")) && !(name === "value" && element === this.controls.typing),
       },
     });
     this.content.querySelectorAll("details").forEach((details) => (details.askedOpen ??= details.open));

@@ -36,7 +36,7 @@ export class Requests {
   }
 
   #noteUnanswered() {
-    const edits = this.events.filter(({ do: [action] }) => !/^(open|run|download|look_.*)$/.test(action));
+    const edits = this.events.filter((event) => !event.automatic);
     stored("sessionStorage", `${this.name}:unanswered`, JSON.stringify(edits));
   }
 
@@ -50,14 +50,16 @@ export class Requests {
 
   #open() {
     clearTimeout(this.addressing);
-    if (location.pathname === this.path) this.send(["open", location.hash.slice(1)]);
+    if (location.pathname === this.path) this.send(["open", location.hash.slice(1)], "", { automatic: true });
   }
 
-  send(action, origin = "", { quietly = false } = {}) {
-    this.events.push({ do: action, origin });
+  // `automatic`: nobody asked for it. `follows`: it is slow work that the last reply left for later.
+  send(action, origin = "", { follows = false, automatic = follows } = {}) {
+    // Such work must not hold up a newer edit.
+    this.events = [...this.events.filter((event) => !event.follows), { do: action, origin, follows, automatic }];
     this.number += 1;
     clearTimeout(this.follow);
-    if (!quietly) this.onBusy(true);
+    if (!follows) this.onBusy(true);
     this.#noteUnanswered();
     this.#transmit();
   }
@@ -95,7 +97,7 @@ export class Requests {
     this.onBusy(false);
     this.onReply(reply, events);
     this.keep();
-    if (reply.then) this.follow = setTimeout(() => this.send([reply.then], "", { quietly: true }), FOLLOW_MS);
+    if (reply.then) this.follow = setTimeout(() => this.send([reply.then], "", { follows: true }), FOLLOW_MS);
     this.waiting.shift()?.();
   }
 

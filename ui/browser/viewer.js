@@ -106,10 +106,14 @@ export class Viewer {
       line.setAttribute("aria-current", "step");
       const [cell, merge] = [line, detail].map((part) => part.querySelector(`[data-key="${column}"]:not(.pinned)`));
       [cell, merge].forEach((part) => part?.classList.add("opened"));
-      scrollWithin(this.table, line, this.#part("#rows thead").offsetHeight);
-      if (merge) scrollWithin(detail.parentElement, merge, 0);
+      const notable = cell ?? line.querySelector(".blamed, .differs:not(.pinned)");
+      scrollWithin(this.table, notable ?? line.cells[0], this.#part("#rows thead").offsetHeight, notable ? line.cells[0].offsetWidth : 0);
+      const told = merge ?? (notable?.matches(".differs") && detail.querySelector(`[data-key="${notable.dataset.key}"]`));
+      if (told) scrollWithin(detail.parentElement, told);
     }
     this.#mark();
+    const node = [...this.root.querySelectorAll(".node.active:not(.terminal)")].at(-1);
+    if (node) scrollWithin(this.#part("#diagrams"), node);
     this.onSelect();
   }
 
@@ -200,8 +204,12 @@ export class Viewer {
 }
 
 // Not scrollIntoView, which would also move the page around an embed.
-function scrollWithin(box, part, header) {
+// `top` and `left` are the room that sticky cells take.
+function scrollWithin(box, part, top = 0, left = 0) {
   const [outer, inner] = [box, part].map((element) => element.getBoundingClientRect());
-  const above = inner.top - outer.top - header;
-  box.scrollTop += above < 0 ? above : Math.min(above, Math.max(0, inner.bottom - outer.bottom + 2));
+  const shift = (before, after) => (before < 0 ? before : Math.min(before, Math.max(0, after)));
+  box.scrollBy(
+    shift(inner.left - outer.left - left, inner.right - outer.left - box.clientWidth),
+    shift(inner.top - outer.top - top, inner.bottom - outer.top - box.clientHeight),
+  );
 }

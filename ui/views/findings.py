@@ -37,6 +37,8 @@ def findings_context(visit: Visit, shown: Showing) -> dict[str, Any]:
     """What findings.html needs. `findings` is None while they are still to come."""
     work = shown.work
     error = shown.trace.error
+    if visit.reply.stale:  # the last findings stay, dimmed, while one of them is being fixed by hand
+        return {"findings": None, "checked": False}
     # A run that never ends has one thing wrong with it, which the timeline already says.
     if work is None or (error and (error.limit or error.type == "GraphRecursionError")):
         return {"findings": [], "checked": False}

@@ -2,58 +2,23 @@
 
 from itertools import groupby
 
-from core.scenario import edits
-from core.scenario.drawing import empty_scenario
+from core import limits
 from core.scenario.examples import examples
-from core.scenario.files import loads, text_of
 from core.scenario.model import Scenario
 
-from ..actions import documents, editing, inspecting, sharing
-from ..actions.documents import UPLOAD_LIMITS, Upload, replace_document
+from ..actions import authoring, documents, editing, inspecting, sharing
+from ..actions.documents import UPLOAD_LIMITS
 from ..protocol import Request
 from ..session import Session
 from ..templating import render
-from ..visit import Actions, Page, Visit, respond
+from ..visit import Page, Visit, respond
 from .asking import answer_context, guarded, is_asking
 from .editor import editor_context
 from .findings import findings_context
 from .predicting import question_context, quiz_of
 from .showing import send_result, showing
 
-actions = Actions()
-_CAPTIONED_ROWS = 40
 DRAWING_HINT = "Hover over a node and click + to add. Drag to connect."
-
-
-@actions
-def example(visit: Visit, name: str) -> None:
-    replace_document(visit, examples()[name].scenario)
-
-
-@actions
-def new(visit: Visit) -> None:
-    replace_document(visit, empty_scenario())
-
-
-@actions
-def upload(visit: Visit, files: list[Upload]) -> None:
-    replace_document(visit, loads(text_of(files[0].data, files[0].name)))
-
-
-@actions
-def caption(visit: Visit, address: str, text: str) -> None:
-    path = ("captions", address)
-    visit.document = (
-        edits.put(visit.scenario, path, text) if text.strip() else edits.remove(visit.scenario, path)
-    )
-
-
-@actions
-def ask_about(visit: Visit, key: str) -> None:
-    question = visit.scenario.prediction.question if visit.scenario.prediction else ""
-    visit.document = edits.put(
-        visit.scenario, ("prediction",), {"key": key, "question": question} if key else None
-    )
 
 
 def _render(visit: Visit) -> str:
@@ -67,7 +32,7 @@ def _render(visit: Visit) -> str:
         **context,
         **answer_context(visit),
         examples=groupby(examples().values(), lambda each: each.topic),
-        caption_rows=shown.timeline.rows[:_CAPTIONED_ROWS] if shown.work else [],
+        caption_rows=shown.timeline.rows[: limits.CAPTIONS] if shown.work else [],
         comparing=bool(visit.options.get("vs")),
         upload_limits=UPLOAD_LIMITS,
         hint=DRAWING_HINT,
@@ -82,7 +47,9 @@ def _first_example() -> Scenario:
 PLAYGROUND = Page(
     name="playground",
     title="Playground",
-    actions=guarded(documents.actions | editing.actions | inspecting.actions | sharing.actions | actions),
+    actions=guarded(
+        documents.actions | editing.actions | inspecting.actions | sharing.actions | authoring.actions
+    ),
     start=_first_example,
     render=_render,
 )

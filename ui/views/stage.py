@@ -15,6 +15,7 @@ from .svg import decorated, element_id
 
 @dataclass(frozen=True)
 class Figure:
+    id: str
     title: str
     svg: Markup
 
@@ -26,6 +27,7 @@ class Stage:
         self._editing = editing
         self._ids: dict[tuple[tuple[str, ...], object], str] = {}
         for number, diagram in enumerate(self._diagrams):
+            self._ids[diagram.inside, None] = element_id(number, "f", 0)
             for index, name in enumerate(diagram.names):
                 self._ids[diagram.inside, name] = element_id(number, "n", index)
             for index, (source, target, _) in enumerate(diagram.edges):
@@ -39,18 +41,28 @@ class Stage:
         for number, diagram in enumerate(self._diagrams):
             colours = tuple(None if name in (START, END) else self.colour(name) for name in diagram.names)
             path = path_to(self._editing, diagram.inside) if self._editing and editable else None
-            figures.append(Figure(" › ".join(diagram.inside), decorated(diagram, number, colours, path)))
+            figures.append(
+                Figure(
+                    self._ids[diagram.inside, None],
+                    " › ".join(diagram.inside),
+                    decorated(diagram, number, colours, path),
+                )
+            )
         return figures
 
     def id_of(self, inside: tuple[str, ...], part: object) -> str | None:
-        """`part` is a node's name or an edge's two."""
+        """`part` is a node's name, an edge's two, or None for the whole figure."""
         return self._ids.get((inside, part))
 
     def marks(self, row: Row) -> dict[str, list[str]]:
         """Element ids by the class that they take while `row` is selected."""
         holders = [(row.inside[:depth], node) for depth, node in enumerate(row.inside)]
         ends = [END for _, target in row.edges if target == END]
-        parts = holders + [(row.inside, part) for part in (*dict.fromkeys(row.step.nodes), *row.edges, *ends)]
+        parts: list[tuple[tuple[str, ...], object]] = [*holders]
+        parts += [(row.inside, part) for part in (*dict.fromkeys(row.step.nodes), *row.edges, *ends)]
+        graphs = [row.inside[: depth + 1] for depth in range(len(row.inside))]
+        graphs += [child.inside for child in row.children]
+        parts += [(inside, None) for inside in dict.fromkeys(graphs)]
         blamed = row.run.error.nodes if row.status == "failed" and row.run.error else []
         marked: dict[str, Sequence[tuple[tuple[str, ...], object]]] = {
             "active": parts,

@@ -1,5 +1,6 @@
 """Values as HTML. Plain Python, not templates: a long run renders thousands of these."""
 
+import re
 from html import escape
 
 from markupsafe import Markup
@@ -13,8 +14,9 @@ from core.trace.values import Value
 from .stage import Stage
 
 _SIGNS = {"added": "+", "replaced": "~", "removed": "−", "kept": ""}
-# HTML this long stays on one line.
-_SHORT = 32
+# Text this long stays on one line.
+_SHORT = 26
+_NOT_TEXT = re.compile(r"<[^>]*>|&quot;")
 _EMPTY = {"list": "[]", "tuple": "()", "set": "set()", "dict": "{}"}
 
 
@@ -92,7 +94,7 @@ class ValueHtml:
     def _chip(self, classes: str, body: str, colour: str = "", title: str = "", *, sign: bool = True) -> str:
         mark = classes.partition(" ")[0]
         lead = f'<b role="img" aria-label="{mark}">{_SIGNS[mark]}</b>' if sign and _SIGNS.get(mark) else ""
-        classes += " short" * (len(body) < _SHORT)
+        classes += " short" * (len(_NOT_TEXT.sub("", body)) < _SHORT)
         tip = f' title="{escape(title)}"' if title else ""
         return f'<span class="chip {classes} {colour}"{tip}>{lead}<span>{body}</span></span>'
 

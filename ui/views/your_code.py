@@ -2,23 +2,21 @@
 
 from typing import Any
 
+from core import limits
 from core.engine.pool import shared_pool
-from core.scenario import edits
 from core.scenario.model import File, Project
-from core.scripts import BadScript, find_secrets, missing_lines, read_project, with_lines
+from core.scripts import BadScript, find_secrets, missing_lines
 from core.trace.choosing import choose_graph, graph_choices
 from core.trace.failure import Failure, Place
-from core.trace.text import listed, plural
+from core.trace.text import clipped, listed, plural
 
-from ..actions import documents, inspecting, sharing
-from ..actions.documents import UPLOAD_LIMITS, Upload, replace_document
+from ..actions import documents, inspecting, pasting, sharing
+from ..actions.documents import UPLOAD_LIMITS
 from ..templating import render
-from ..visit import Actions, Page, Visit
+from ..visit import Page, Visit
 from .findings import findings_context
 from .showing import Showing, send_result, showing
 
-actions = Actions()
-_SHOWN_OUTPUT = 100_000
 _SAMPLE = """\
 # Paste your own script here, or upload files or a notebook.
 import operator
@@ -47,53 +45,6 @@ builder.add_edge("review", END)
 
 print(builder.compile().invoke({"steps": ["asked"]}))
 """
-
-
-@actions
-def run(visit: Visit) -> None:
-    visit.session.forget_if_finished()
-    visit.wants.add("run")
-
-
-@actions
-def upload(visit: Visit, files: list[Upload]) -> None:
-    replace_document(visit, read_project([(file.name, file.data) for file in files]))
-    visit.wants.add("run" if shared_pool().can_confine() else "opened")
-
-
-@actions
-def clear(visit: Visit) -> None:
-    replace_document(visit, Project(files=(File(name="graph.py", text=""),)))
-
-
-@actions
-def open_file(visit: Visit, index: int) -> None:
-    visit.options["file"] = str(index)
-
-
-@actions
-def run_this_file(visit: Visit, index: int) -> None:
-    files = list(visit.project.files)
-    visit.document = edits.put(visit.project, ("files",), [files.pop(index), *files])
-    visit.options["file"] = ""
-    run(visit)
-
-
-@actions
-def choose(visit: Visit, graph: str) -> None:
-    visit.options["graph"] = graph
-
-
-@actions
-def add_lines(visit: Visit, lines: list[str]) -> None:
-    visit.document = with_lines(visit.project, lines)
-    run(visit)
-
-
-@actions
-def run_with_input(visit: Visit, suggested: str) -> None:
-    visit.document = edits.put(visit.project, ("input",), visit.project.input or suggested)
-    run(visit)
 
 
 def _errors(shown: Showing) -> list[Failure]:
@@ -134,12 +85,12 @@ def _render(visit: Visit) -> str:
         **context,
         project=project,
         tab=next((index for index in range(len(project.files)) if str(index) == tab), 0),
-        jump=f"{visit.memo['line']} {visit.request.number}" if "line" in visit.memo else "",
+        jump=f"{visit.line} {visit.request.number}" if visit.line else "",
         trace=shown.trace,
         keep_diagram=visit.reply.stale,
         errors=_errors(shown),
         missing=missing_lines(project, shown.trace) if shown.work else [],
-        output=(shown.trace.stdout + shown.trace.stderr)[:_SHOWN_OUTPUT],
+        output=clipped(shown.trace.stdout + shown.trace.stderr, limits.SHOWN_TEXT),
         graphs=_graph_options(shown),
         graph=str(chosen.graph) if chosen else "",
         confined=shared_pool().can_confine(),
@@ -156,7 +107,7 @@ def _render(visit: Visit) -> str:
 YOUR_CODE = Page(
     name="your-code",
     title="Your code",
-    actions=documents.actions | inspecting.actions | sharing.actions | actions,
+    actions=documents.actions | inspecting.actions | sharing.actions | pasting.actions,
     start=lambda: Project(files=(File(name="graph.py", text=_SAMPLE),)),
     render=_render,
     has_code_editor=True,
