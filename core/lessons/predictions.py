@@ -1,8 +1,10 @@
 """A prediction's choices, and the marking of an answer."""
 
 import hashlib
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from .. import limits
 from ..errors import Refused
@@ -21,6 +23,8 @@ _CHOICES = 4
 _LIKELIEST = ("replace", "add", "messages", "last", "max", "merge", "first")
 # Starts a choice's id. No expression can, so an answer is either an id or what was typed.
 _CHOSEN = "#"
+# "error", or an error's name, alone or as in "it raises an InvalidUpdateError".
+_ERROR = re.compile(r"(?:(?:it|the run) )?(?:raises? )?(?:an? )?`?(?:\w+\.)*(\w*error)`?\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Outcome:
     is_value: bool = True
     # For a wrong choice, what would have led to it.
     feedback: str = ""
+    # The name of what the run raised.
+    error: str = ""
 
     @property
     def id(self) -> str:
@@ -40,13 +46,17 @@ class Outcome:
 @dataclass(frozen=True)
 class Quiz:
     right: Outcome
-    # Every distinct wrong outcome, likeliest first.
+    # The wrong choices.
     wrong: tuple[Outcome, ...]
+    scenario: Scenario
+    key: str
+    # Run only to explain a typed answer that is none of the choices.
+    untried: tuple[Mistake, ...]
 
     @property
     def choices(self) -> list[Outcome]:
         """In the order of their hashes, which says nothing of the answer."""
-        choices = sorted([self.right, *self.wrong[: _CHOICES - 1]], key=lambda choice: choice.id)
+        choices = sorted([self.right, *self.wrong], key=lambda choice: choice.id)
         # A lone choice gives the answer away, so it is offered only if it cannot be typed.
         return choices if self.wrong or not self.right.is_value else []
 
@@ -57,14 +67,24 @@ class Quiz:
             if chosen is None:
                 raise Refused("That is not one of the choices.")
             return chosen
+        if raised := _ERROR.fullmatch(answer.strip()):
+            return self._raising(raised[1])
         typed = _evaluate(answer, run)
-        return next((known for known in (self.right, *self.wrong) if known.meaning == typed.meaning), typed)
+        known = chain([self.right], self.wrong, _outcomes(self.scenario, self.key, self.untried, run))
+        return next((outcome for outcome in known if outcome.meaning == typed.meaning), typed)
+
+    def _raising(self, name: str) -> Outcome:
+        is_any = name.lower() == "error"
+        for known in (self.right, *self.wrong):
+            if known.error and (is_any or known.error.lower() == name.lower()):
+                return known
+        return Outcome(("error", name), f"The run raises {'an error' if is_any else f'`{name}`'}.", False)
 
 
 def _outcome(trace: Trace, key: str, feedback: str = "") -> Outcome:
     if error := trace.error:
         text = "The run is stopped at a limit." if error.limit else f"The run raises `{error.type}`."
-        return Outcome(("error", error.type), text, False, feedback)
+        return Outcome(("error", error.type), text, False, feedback, error.type)
     value = trace.runs[-1].state.get(key) if trace.runs else None
     if value is None:
         return Outcome(meaning(None), f"Nothing: `{key}` is unset.", False, feedback)
@@ -103,20 +123,32 @@ def _other_reducers(scenario: Scenario, key: Key) -> Iterator[Mistake]:
         yield Mistake(feedback=f"That is what {who}.", changes={f"{at}.reducer": name, f"{at}.start": "auto"})
 
 
-def make_quiz(scenario: Scenario, run: Runner, mistakes: Iterable[Mistake] = ()) -> Quiz:
+def _outcomes(scenario: Scenario, key: str, mistakes: Iterable[Mistake], run: Runner) -> Iterator[Outcome]:
+    """What each mistake leads to. Each costs a run, made only when it is asked for."""
+    for mistake in mistakes:
+        trace = run(changed(scenario, mistake.changes))
+        if trace.error and trace.error.limit:
+            return  # each further run would take as long
+        # A reducer that cannot take these values at all is nobody's guess.
+        if trace.error is None or trace.error.type == "InvalidUpdateError":
+            yield _outcome(trace, key, mistake.feedback)
+
+
+def make_quiz(
+    scenario: Scenario, run: Runner, mistakes: Iterable[Mistake] = (), trace: Trace | None = None
+) -> Quiz:
+    """`trace` is the scenario's own, if it has run already."""
     key = scenario.key(scenario.prediction.key) if scenario.prediction else None
     if key is None:
         raise Refused("This scenario asks about no key of its state.")
-    trace = run(scenario)
+    trace = trace or run(scenario)
     right = _outcome(trace, key.name)
+    is_endless = trace.error and trace.error.limit
+    untried = iter(() if is_endless else (*mistakes, *_other_reducers(scenario, key)))
     found = {right.id: right}
-    for mistake in (*mistakes, *_other_reducers(scenario, key)):
-        if trace.error and trace.error.limit:
-            break  # each further run would take as long
-        trace = run(changed(scenario, mistake.changes))
-        outcome = _outcome(trace, key.name, mistake.feedback)
-        # A reducer that cannot take these values at all is nobody's guess.
-        plausible = trace.error is None or trace.error.type == "InvalidUpdateError"
-        if plausible and all(outcome.meaning != known.meaning for known in found.values()):
+    for outcome in _outcomes(scenario, key.name, untried, run):
+        if all(outcome.meaning != known.meaning for known in found.values()):
             found.setdefault(outcome.id, outcome)
-    return Quiz(right, tuple(found.values())[1:])
+        if len(found) == _CHOICES:
+            break
+    return Quiz(right, tuple(found.values())[1:], scenario, key.name, tuple(untried))

@@ -73,3 +73,31 @@ def test_an_error_can_always_be_chosen(run):
     quiz = make_quiz(writing("1 / 0", type="int"), run)
     assert quiz.right.text == "The run raises `ZeroDivisionError`."
     assert quiz.right in quiz.choices
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "is_right"),
+    [
+        ("parallel-conflict", "InvalidUpdateError", True),
+        ("parallel-conflict", "error", True),
+        ("parallel-conflict", "It raises an invalidupdateerror.", True),
+        ("parallel-conflict", "TypeError", False),
+        ("parallel-conflict", '"error"', False),
+        ("state", "error", False),
+        ("merge-order", "InvalidUpdateError", False),
+    ],
+)
+def test_an_error_can_be_typed(run, name, typed, is_right):
+    quiz = make_quiz(lessons()[name].predict.scenario, run)
+    assert (quiz.read(typed, run).meaning == quiz.right.meaning) == is_right
+
+
+def test_a_question_makes_no_run_beyond_its_choices(run):
+    predict, ran = lessons()["add"].predict, []
+
+    def counted(scenario):
+        ran.append(scenario)
+        return run(scenario)
+
+    quiz = make_quiz(predict.scenario, counted, predict.mistakes, run(predict.scenario))
+    assert len(ran) == len(quiz.wrong) == 3

@@ -50,7 +50,8 @@ def runner(shown: Showing) -> Runner:
 
 def quiz_of(visit: Visit, mistakes: Iterable[Mistake] = ()) -> Quiz:
     shown = showing(visit)
-    return shown.ran.get(("quiz", shown.key), lambda: make_quiz(visit.scenario, runner(shown), mistakes))
+    name = ("quiz", shown.key)
+    return shown.ran.get(name, lambda: make_quiz(visit.scenario, runner(shown), mistakes, shown.trace))
 
 
 def _read(visit: Visit, quiz: Quiz, answer: str) -> Outcome:
