@@ -1,8 +1,12 @@
 """Judges a repair by what it does on each of an exercise's inputs, against the solution's runs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
+from ..findings import Finding
+from ..findings.likeness import is_blank
+from ..findings.rules import surprising_start
 from ..scenario.generate import generate
 from ..scenario.model import Scenario, Turn
 from ..trace.model import Run, Step, Trace
@@ -13,6 +17,7 @@ from .course import Exercise
 from .predictions import Runner
 from .values import beyond, meaning, scalars, spelled
 
+Diagnoser = Callable[[Scenario], list[Finding]]
 _IN_A_LINE = (
     "The values are right, but the work no longer runs side by side, so each part waits for the one before. "
     "Keep the parallel nodes in one super-step."
@@ -28,9 +33,11 @@ class Fault:
     wanted: str = ""
     # The input that shows it, a line for each turn. Empty when it is the one on screen.
     given: str = ""
+    # Why, when the learner's graph does not show it.
+    cause: str = ""
 
 
-def judge(exercise: Exercise, scenario: Scenario, run: Runner) -> Fault | None:
+def judge(exercise: Exercise, scenario: Scenario, run: Runner, diagnose: Diagnoser) -> Fault | None:
     inputs = [key for turns in exercise.trials for turn in turns for key in turn.values]
     if lost := [key for key in (*exercise.judged, *inputs) if not scenario.key(key)]:
         return Fault(f"The check needs {named(lost)} in the state. Undo, or bring the name back.")
@@ -39,7 +46,7 @@ def judge(exercise: Exercise, scenario: Scenario, run: Runner) -> Fault | None:
         if problems := generate(tried).problems:
             return Fault(f"The graph cannot run yet. {problems[0].message}")
         wanted = run(exercise.solved.model_copy(update={"turns": turns}))
-        if fault := next(_faults(exercise, run(tried), wanted), None):
+        if fault := next(_faults(exercise, run(tried), wanted, partial(_start_value, tried, diagnose)), None):
             return fault if turns == scenario.turns else replace(fault, given=_spell_turns(turns))
     return None
 
@@ -51,7 +58,17 @@ def _spell_turns(turns: tuple[Turn, ...]) -> str:
     return "\n".join(f"Turn {at + 1}, thread {turns[at].thread}: {line}" for at, line in enumerate(lines))
 
 
-def _faults(exercise: Exercise, got: Trace, wanted: Trace) -> Iterator[Fault]:
+def _start_value(scenario: Scenario, diagnose: Diagnoser, key: str) -> str:
+    """Only this finding is passed on. The others would do the exercise for the learner."""
+    for finding in diagnose(scenario):
+        if (finding.kind, finding.variant, finding.key) == (surprising_start.RULE.kind, "empty", key):
+            return f"{finding.message} Under “State class and start values”, you can let it start unset."
+    return ""
+
+
+def _faults(
+    exercise: Exercise, got: Trace, wanted: Trace, why_empty: Callable[[str], str]
+) -> Iterator[Fault]:
     if got.error:
         failed = next((run for run in got.runs if run.error), None)
         error = failed.error if failed and failed.error else got.error
@@ -60,8 +77,9 @@ def _faults(exercise: Exercise, got: Trace, wanted: Trace) -> Iterator[Fault]:
     for number, (mine, right) in enumerate(zip(got.runs, wanted.runs, strict=True), 1):
         when = f"After turn {number}" if len(wanted.runs) > 1 else "At the end"
         for key in exercise.judged:
-            ordered = key not in exercise.any_order
-            yield from _compare(f"{when}, `{key}`", mine.state.get(key), right.state.get(key), ordered)
+            value, ordered = mine.state.get(key), key not in exercise.any_order
+            for fault in _compare(f"{when}, `{key}`", value, right.state.get(key), ordered):
+                yield replace(fault, cause=why_empty(key)) if value and is_blank(value) else fault
         if exercise.model_calls:
             sent, due = _sent(mine), _sent(right)
             if len(sent) != len(due):
@@ -74,7 +92,9 @@ def _faults(exercise: Exercise, got: Trace, wanted: Trace) -> Iterator[Fault]:
 
 def _compare(subject: str, got: Value | None, wanted: Value | None, ordered: bool) -> Iterator[Fault]:
     if meaning(got, ordered=ordered) != meaning(wanted, ordered=ordered):
-        yield Fault(f"{subject} {_difference(got, wanted)}.", spelled(got), spelled(wanted))
+        sentence = f"{subject} {_difference(got, wanted)}"
+        stop = "" if sentence.endswith((".`", "!`", "?`")) else "."
+        yield Fault(sentence + stop, spelled(got), spelled(wanted))
 
 
 def _difference(got: Value | None, wanted: Value | None) -> str:

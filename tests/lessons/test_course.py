@@ -3,7 +3,6 @@
 import pytest
 
 from core.lessons.course import changed, lessons
-from core.lessons.judging import judge
 from core.lessons.predictions import make_quiz
 from core.scenario import drawing, renaming
 from core.scenario.model import Node
@@ -20,10 +19,10 @@ def literal(value):
 
 
 @every_lesson
-def test_it_starts_unsolved_and_its_solution_passes(lesson, run):
+def test_it_starts_unsolved_and_its_solution_passes(lesson, judge):
     exercise = lesson.exercise
-    assert judge(exercise, exercise.scenario, run).given == ""
-    assert judge(exercise, exercise.solved, run) is None
+    assert judge(exercise, exercise.scenario).given == ""
+    assert judge(exercise, exercise.solved) is None
 
 
 @every_lesson
@@ -35,7 +34,7 @@ def test_the_solution_runs_and_sets_every_judged_key_on_every_input(lesson, run)
 
 
 @every_lesson
-def test_a_typed_in_answer_fails(lesson, run):
+def test_a_typed_in_answer_fails(lesson, run, judge):
     """The solution, with a last node that overwrites each key with the answer for the input on screen."""
     exercise, solved = lesson.exercise, lesson.exercise.solved
     answer = run(solved).runs[-1].state
@@ -45,24 +44,24 @@ def test_a_typed_in_answer_fails(lesson, run):
     typed = changed(solved, {"nodes": [*solved.nodes, Node(name="typed", writes=writes)], "edges": edges})
     ending = run(typed).runs[-1].state
     assert [literal(ending[key]) for key in writes] == [literal(answer[key]) for key in writes]
-    assert judge(exercise, typed, run) is not None
+    assert judge(exercise, typed) is not None
 
 
 @every_lesson
-def test_deleting_the_nodes_fails(lesson, run):
+def test_deleting_the_nodes_fails(lesson, judge):
     scenario = lesson.exercise.solved
     for node in scenario.nodes:
         scenario = drawing.delete_node(scenario, (), node.name)
-        assert judge(lesson.exercise, scenario, run) is not None
+        assert judge(lesson.exercise, scenario) is not None
 
 
 @every_lesson
-def test_renamed_and_added_nodes_pass(lesson, run):
+def test_renamed_and_added_nodes_pass(lesson, judge):
     scenario = lesson.exercise.solved
     for index in range(len(scenario.nodes)):
         scenario = renaming.rename_node(scenario, (), index, f"n{9 - index}")
     extra = {"nodes": [*scenario.nodes, Node(name="idle")], "edges": [*scenario.edges, ("__start__", "idle")]}
-    assert judge(lesson.exercise, changed(scenario, extra), run) is None
+    assert judge(lesson.exercise, changed(scenario, extra)) is None
 
 
 @every_lesson

@@ -1,17 +1,17 @@
 import pytest
 
 from core.lessons.course import changed, lessons
-from core.lessons.judging import Fault, judge
+from core.lessons.judging import Fault
 from core.scenario.renaming import rename_key
 
 LINE = [["__start__", "books"], ["books", "news"], ["news", "wiki"]]
 
 
 @pytest.fixture
-def verdict(run):
+def verdict(judge):
     def judged(name, changes):
         exercise = lessons()[name].exercise
-        return judge(exercise, changed(exercise.scenario, changes), run)
+        return judge(exercise, changed(exercise.scenario, changes))
 
     return judged
 
@@ -63,7 +63,7 @@ def test_a_repair_that_suits_only_the_input_on_screen_is_shown_another(verdict):
 
 
 def test_changing_the_input_does_not_help(verdict):
-    assert verdict("state", {"turns.0.values.name": '"Ada"'}).given == 'name = "ADA"'
+    assert verdict("state", {"turns.0.values.name": '"Ada"'}).given == 'name = "ADA", cards = 0'
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,33 @@ def test_it_says_what_is_still_wrong(verdict, name, changes, sentence):
     assert sentence in verdict(name, changes).sentence
 
 
-def test_a_renamed_key_is_asked_back(run):
+def test_a_renamed_key_is_asked_back(judge):
     exercise = lessons()["replace"].exercise
-    assert "needs `fruit`" in judge(exercise, rename_key(exercise.solved, (), 1, "snack"), run).sentence
+    assert "needs `fruit`" in judge(exercise, rename_key(exercise.solved, (), 1, "snack")).sentence
+
+
+def test_a_node_that_now_runs_twice_is_half_a_repair(verdict):
+    edges = [*lessons()["state"].exercise.scenario.edges, ("tidy", "greet")]
+    assert verdict("state", {"edges": edges}) == Fault("At the end, `cards` holds the wrong value.", "2", "1")
+
+
+def test_a_reducer_that_hides_the_repeats_is_half_a_repair(verdict):
+    fault = verdict("add", {"keys.0.reducer": "unique", "keys.1.reducer": "add"})
+    assert fault.sentence == 'At the end, `route` lacks `"port"` and `"island"`.'
+    assert '["island", "port", "home"]' in fault.given
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "cause"),
+    [
+        ("merge-order", {"keys.1.reducer": "custom", "keys.1.custom": "min(old, new)"}, "`fare` starts at 0"),
+        ("merge-order", {"keys.1.reducer": "custom", "keys.1.custom": "0"}, ""),
+        ("start-values", {"keys.2.reducer": "append_safe"}, "`coldest` starts at 0"),
+    ],
+)
+def test_a_start_value_is_blamed_only_when_it_is_the_cause(verdict, name, changes, cause):
+    assert verdict(name, changes).cause.partition(", which nobody wrote")[0] == cause
+
+
+def test_a_quoted_full_stop_ends_the_sentence(verdict):
+    assert verdict("threads", {}).sentence.endswith("should not hold `system: Be brief.`")

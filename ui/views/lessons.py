@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from core.engine.documents import job_for
+from core.findings import Finding, diagnose
 from core.lessons.course import Lesson, lessons
 from core.lessons.judging import Fault, judge
 from core.scenario import links
@@ -36,6 +38,10 @@ def _repair(visit: Visit, lesson: Lesson) -> dict[str, Any]:
     keep_edits(visit)
     shown = showing(visit)
     send_result(visit, shown)
+
+    def findings(scenario: Scenario) -> list[Finding]:
+        return diagnose(job_for(scenario), shown.ran.cancel).findings
+
     fault: Fault | None
     if shown.work is None:
         fault = Fault(f"The graph cannot run yet. {shown.problems[0].message}")
@@ -43,7 +49,7 @@ def _repair(visit: Visit, lesson: Lesson) -> dict[str, Any]:
         fault = Fault(shown.trace.error.message)
     else:
         name = ("fault", lesson.name, shown.key)
-        fault = shown.work.get(name, lambda: judge(lesson.exercise, visit.scenario, runner(shown)))
+        fault = shown.work.get(name, lambda: judge(lesson.exercise, visit.scenario, runner(shown), findings))
     if fault is None:
         progress_of(visit).of(lesson).solved = True
     return editor_context(visit, shown) | shown.viewer() | {"asking": False, "fault": fault}
