@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from core.lessons.course import changed, lessons
@@ -98,3 +99,51 @@ def test_an_exercise_link_asks_before_it_shows(new_tab):
     assert "what replace would do" in learner.text("#verdict")
     assert "adds nothing" in learner.text(".notes")
     assert len(learner.rows) == 4
+
+
+def scrolls(app, selector):
+    """Sideways, and down."""
+    box = app.page.locator(selector)
+    return box.evaluate("box => [box.scrollWidth > box.clientWidth, box.scrollHeight > box.clientHeight]")
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["Lessons#lesson=threads", f"#{links.pack(lessons()['threads'].predict.scenario)}&ask=1"],
+    ids=["lesson", "exercise link"],
+)
+def test_presenting_shows_the_question_then_the_verdict_then_the_run(new_tab, address):
+    app = new_tab(width=1280, height=720).open(address)
+    press, verdict, rows = app.page.keyboard.press, app.page.locator("#verdict"), app.page.locator("#rows")
+    press("p")
+    expect(app.page.locator("#question")).to_be_in_viewport(ratio=0.99)
+    app.page.locator(".answers button").first.click()
+    expect(verdict).to_be_in_viewport(ratio=0.99)
+    assert scrolls(app, "#verdict") == [False, False]
+    expect(rows).to_be_hidden()
+
+    press("PageDown")
+    expect(verdict).to_be_hidden()
+    expect(rows.locator("[data-address]:visible")).to_have_count(1)
+    press("q")
+    expect(app.page.locator("dialog svg")).to_be_visible()
+    press("Escape")
+    expect(verdict).to_be_hidden()
+    press("PageUp")
+    expect(verdict).to_be_visible()
+    press("Escape")
+    expect(rows).to_be_visible()
+
+
+def test_a_presented_lesson_keeps_its_own_choices_and_explanation(app):
+    app.open("Lessons#lesson=state").click("Present").click("24")
+    app.page.reload()
+    expect(app.page.locator(".presenting #verdict")).to_contain_text("read the old price")
+    app.click("Predict again")
+    expect(app.page.locator(".presenting #question")).to_be_visible()
+
+
+def test_the_widest_timeline_fits_a_laptop(app):
+    app.open("Lessons#lesson=incident&part=repair").page.get_by_text("Solution", exact=True).click()
+    app.click("Apply the solution")
+    assert not scrolls(app, "#rows")[0]

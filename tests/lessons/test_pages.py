@@ -1,6 +1,7 @@
 """The Lessons page and an exercise link, as requests and replies."""
 
 import pytest
+import segno
 
 from core.lessons.course import changed, lessons
 from core.lessons.progress import Progress
@@ -92,6 +93,13 @@ def test_damaged_storage_starts_afresh(saved):
 def test_one_damaged_record_spares_the_others():
     saved = '{"records": {"state": 7, "add": {"solved": true}, "gone": {"solved": true}}}'
     assert Progress.read(saved).solved == {"add"}
+
+
+def test_a_lessons_qr_code_holds_its_address_and_none_of_the_teachers_work():
+    teacher = Tab(address="lesson=replace&part=repair", storage={"base": "http://room:8501/app/"})
+    code = segno.make_qr("http://room:8501/app/Lessons#lesson=replace&part=repair", error="L")
+    drawn = code.svg_inline(light="white", omitsize=True).partition("<path")[2]
+    assert drawn in teacher.send(ADD, ["qr"]).dialog
 
 
 @pytest.fixture

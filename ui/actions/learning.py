@@ -10,6 +10,7 @@ from core.scenario import links
 from ..views.predicting import hand_in, quiz_of
 from ..visit import Actions, Visit
 from . import documents
+from .sharing import show_qr
 
 actions = Actions()
 PREDICT, REPAIR = "predict", "repair"
@@ -45,7 +46,8 @@ def _enter(visit: Visit, options: dict[str, str]) -> None:
     (lesson, part), progress = _place(options), progress_of(visit)
     progress.lesson, progress.part = lesson.name, part
     scenario = progress.draft(lesson) if part == REPAIR else lesson.predict.scenario
-    documents.replace_document(visit, scenario, {"lesson": lesson.name, "part": part})
+    mode = "present" if options.get("mode") == "present" else ""
+    documents.replace_document(visit, scenario, {"lesson": lesson.name, "part": part, "mode": mode})
     visit.memo["loaded"] = scenario
     visit.reply.forget = True
 
@@ -90,6 +92,14 @@ def answer(visit: Visit, choice: str = "") -> None:
 def ask_again(visit: Visit) -> None:
     progress_of(visit).of(place_of(visit)[0]).answer = ""
     visit.reply.focus = "#question"
+
+
+@actions
+def qr(visit: Visit) -> None:
+    """Names only the place, so that each learner gets their own answers and edits."""
+    lesson, part = place_of(visit)
+    base = (visit.request.base or links.DEFAULT_BASE).rstrip("/")
+    show_qr(visit, f"{base}/{visit.page.title}#lesson={lesson.name}&part={part}", asks=True)
 
 
 @actions
