@@ -50,15 +50,36 @@ def is_from_caller(row: Row, task: Task) -> bool:
     return task.node == START or row.run.kind == "update" or not row.step.superstep
 
 
+def author_of(row: Row, task: Task) -> NodeShape:
+    """The node whose code made the task's writes. A `Command.PARENT` comes from one inside its subgraph."""
+    for inner in task.subruns:
+        if inner.ending == "parent" and inner.unfinished and len(set(inner.unfinished.nodes)) == 1:
+            return node_shape(inner.shape, inner.unfinished.nodes[0])
+    return node_shape(row.run.shape, task.node)
+
+
+def only_passed_through(task: Task, key: str) -> bool:
+    """Whether the task's subgraph was given the key, and no node of it writes that key."""
+    if task.access is not None or not task.subruns:
+        return False
+    inner = task.subruns[-1]
+    writers = {step.tasks[write.task].node for step in inner.steps for write in step.writes_to(key)}
+    could_write = any(site.key == key for node in inner.shape.nodes for site in node.sites)
+    return writers == {START} and not could_write
+
+
 def who(row: Row, task: Task) -> str:
     if row.run.kind == "update":
         return "`update_state`"
-    return named([START if is_from_caller(row, task) else task.node])
+    if is_from_caller(row, task):
+        return named([START])
+    author = author_of(row, task).name
+    return named([author]) + ("" if author == task.node else f" in {named([task.node])}")
 
 
 def sites_of(row: Row, task: Task, key: str) -> list[Site]:
     """Where the task's source writes the key, or else hands back the whole state."""
-    sites = [] if is_from_caller(row, task) else node_shape(row.run.shape, task.node).sites
+    sites = [] if is_from_caller(row, task) else author_of(row, task).sites
     return [site for site in sites if site.key == key] or [site for site in sites if site.key is None]
 
 
@@ -69,7 +90,7 @@ def place_of(row: Row, task: Task, key: str, form: str = "") -> Place | None:
     sites = sorted(sites_of(row, task, key), key=lambda site: (site.form != form, site.form == "empty"))
     if sites:
         return sites[0].place
-    return node_shape(row.run.shape, task.node).place or key_shape(row.run.shape, key).declaration.place
+    return author_of(row, task).place or key_shape(row.run.shape, key).declaration.place
 
 
 @dataclass(frozen=True, slots=True)

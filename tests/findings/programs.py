@@ -163,6 +163,41 @@ FAULTY = {
         builder.compile().invoke({"count": 5})
     """,
     ),
+    "a filter in a helper": (
+        "echoed-state",
+        """
+        def odd(numbers): return [n for n in numbers if n % 2]
+        def sift(state):
+            return {"log": odd(state["log"])}  # here
+        line(Log, sift).compile().invoke({"log": [1, 2, 3]})
+    """,
+    ),
+    "a filter that keeps one item": (
+        "echoed-state",
+        """
+        def sift(state):
+            return {"log": [n for n in state["log"] if n > 2]}  # here
+        line(Log, sift).compile().invoke({"log": [1, 2, 3]})
+    """,
+    ),
+    "a handoff to the parent": (
+        "echoed-state",
+        """
+        def leave(state):
+            return Command(graph=Command.PARENT, update={"log": [*state["log"], "bye"]})  # here
+        builder = StateGraph(Log).add_node("sub", line(Log, leave).compile()).add_edge(START, "sub")
+        builder.compile().invoke({"log": ["hi"]})
+    """,
+    ),
+    "update_state with one item changed": (
+        "replayed-input",
+        """
+        def a(state): return {"log": ["wash", "dry", "fold"]}
+        graph = line(Log, a).compile(InMemorySaver())
+        graph.invoke({}, thread)
+        graph.update_state(thread, {"log": ["wash", "iron", "fold"]})  # here
+    """,
+    ),
     "the last result sent back": (
         "replayed-input",
         """
@@ -172,12 +207,12 @@ FAULTY = {
         graph.invoke({"log": result["log"] + ["two"]}, thread)  # here
     """,
     ),
-    "a node that says it resets": (
+    "a node that uses up the list and can only write []": (
         "empty-does-not-clear",
         """
-        def reset_log(state):
-            return {"log": []}  # here
-        line(Log, reset_log).compile().invoke({"log": [1]})
+        def send(state):
+            return {"log": [], "count": len(state["log"])}  # here
+        line(Log, send).compile().invoke({"log": [1]})
     """,
     ),
     "min from zero": (
@@ -421,6 +456,37 @@ FAULTY = {
 }
 
 HEALTHY = {
+    "a retry that replaces its own dict": """
+        class State(TypedDict):
+            reply: dict
+            tries: int
+        def ask(state):
+            return {"reply": {"body": 1} if state["tries"] else {"busy": 1}, "tries": state["tries"] + 1}
+        loop(State, ask, lambda s: s["tries"] < 2).compile().invoke({"tries": 0})
+    """,
+    "a poll that replaces its own list until it is done": """
+        def poll(state):
+            stage = "done" if state["count"] == 2 else "waiting"
+            return {"items": [f"{stage} {state['count']}"], "stage": stage, "count": 1}
+        loop(Log, poll, lambda s: s["stage"] != "done").compile().invoke({})
+    """,
+    "a second search that finds some of the same": """
+        def search(query): return [1, 2, 3][:query]
+        def wide(state): return {"log": search(3)}
+        def narrow(state): return {"log": search(2)}
+        line(Log, wide, narrow).compile().invoke({})
+    """,
+    "a loop that reads the list and finds nothing new in its last round": """
+        def search(query): return [1, 2, 3][:query]
+        def look(state): return {"log": search(3 - state["count"]), "stage": str(state["log"]), "count": 1}
+        loop(Log, look, lambda s: s["count"] < 2).compile().invoke({})
+    """,
+    "update_state that adds one step again": """
+        def a(state): return {"log": ["wash", "dry"]}
+        graph = line(Log, a).compile(InMemorySaver())
+        graph.invoke({}, thread)
+        graph.update_state(thread, {"log": ["dry", "fold"]})
+    """,
     "a loop that reads the list and appends an equal item": """
         def status(): return ["waiting"]
         def poll(state): return {"log": status(), "stage": str(len(state["log"])), "count": 1}

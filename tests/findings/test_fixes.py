@@ -8,6 +8,7 @@ from core.findings import diagnose, offer_fixes
 from core.findings.rules import RULES
 from core.scenario.model import File, Project, Scenario
 from core.scenario.names import START
+from tests.findings.programs import project
 from tests.scenario.random_scenarios import random_scenario
 
 CHAT = '[SystemMessage("Be kind."), HumanMessage("a"), AIMessage("b"), HumanMessage("c")]'
@@ -133,6 +134,56 @@ def test_any_scenario_can_be_diagnosed_and_its_fixes_run():
                 assert finding.cause not in left, seed
                 cured.add(finding.kind)
     assert len(cured) >= 3, "The seeds no longer reach enough kinds of fix."
+
+
+def fixes_of(body):
+    document = project(body)
+    diagnosis = diagnose(job_for(document))
+    return offer_fixes(document, diagnosis, diagnosis.findings[0])
+
+
+@pytest.mark.parametrize("sent", ['held + ["x", "y"]', '[*held, "x", "y"]', 'held + ["x"] + ["y"]'])
+def test_a_fix_sends_the_new_items_and_reports_on_the_run_with_the_finding(sent):
+    fix = fixes_of(f"""
+        def a(state): return {{}}
+        graph = line(Log, a).compile(InMemorySaver())
+        held = graph.invoke({{"log": [1, 2]}}, thread)["log"]
+        graph.update_state(thread, {{"log": {sent}}})
+        graph.invoke({{"log": ["later"]}}, thread)
+    """)[0]
+    assert '+graph.update_state(thread, {"log": ["x", "y"]})' in fix.changed_lines
+    assert fix.outcome == '`log` is [1, 2, "x", "y"], no error'
+
+
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [('[n for n in state["log"] if n > 1]', "[3, 2]"), ('sorted(state["log"])', "[1, 2, 3]")],
+)
+def test_no_fix_undoes_a_filter_or_a_sort(written, result):
+    fixes = fixes_of(f"""
+        def a(state): return {{"log": {written}}}
+        line(Log, a).compile().invoke({{"log": [3, 1, 2]}})
+    """)
+    assert [fix.outcome for fix in fixes] == [f"`log` is {result}, no error"]
+
+
+def test_subgraphs_that_only_read_a_key_get_an_output_schema():
+    fixes = fixes_of("""
+        def work(state): return {"log": [state["stage"]]}
+        inner = StateGraph(Log).add_node(work).add_edge(START, "work")
+        outer = StateGraph(Log).add_node("sub", inner.compile())
+        outer.add_conditional_edges(START, lambda s: [Send("sub", {"stage": name}) for name in "ab"])
+        assert outer.compile().invoke({"stage": "x"})["log"] == ["a", "b"]
+    """)
+    assert (fixes[0].outcome, fixes[0].new_findings) == ('`stage` is "x", no error', [])
+    assert "+inner = StateGraph(Log, output_schema=Output)" in fixes[0].changed_lines
+
+
+def test_no_fix_joins_rival_strings():
+    scenario = Scenario.model_validate(drawn({"type": "str"}, '"yes"', '"no"', PARALLEL))
+    diagnosis = diagnose(job_for(scenario))
+    outcomes = {fix.outcome for fix in offer_fixes(scenario, diagnosis, diagnosis.findings[0])}
+    assert outcomes == {'`k` is "no", no error'}
 
 
 STATE = "from typing import TypedDict\nclass State(TypedDict):\n    größe: list  # ünï\n"

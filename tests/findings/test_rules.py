@@ -15,7 +15,6 @@ from tests.findings.programs import FAULTY, HEALTHY, project
 
 EXAMPLE_FAULTS = {
     "lost-topics": "lost-update",
-    "reset-with-overwrite": "empty-does-not-clear",
     "parallel-conflict": "parallel-conflict",
     "chat-prompt-piles-up": "repeated-system-message",
     "prune-loses-prompt": "lost-system-message",
@@ -77,7 +76,7 @@ def test_two_causes_on_one_key_give_two_findings():
         job_for(
             project("""
         def echo(state): return {"log": state["log"] + ["b"]}
-        def clear(state): return {"log": []}
+        def clear(state): return {"log": [], "stage": str(state["log"])}
         line(Log, echo, clear).compile().invoke({"log": ["a"]})
     """)
         )
@@ -89,6 +88,19 @@ def test_two_causes_on_one_key_give_two_findings():
     assert diagnosis.findings[0].message == (
         '`echo` returned what `log` already held, ["a"], so `operator.add` added it again: ["a", "a", "b"].'
     )
+
+
+def test_an_empty_write_with_no_sign_of_its_purpose_is_a_note():
+    findings = diagnose(job_for(examples()["reset-with-overwrite"].scenario)).findings
+    assert [(f.kind, f.severity, f.node) for f in findings] == [
+        ("empty-does-not-clear", "note", "try_to_clear")
+    ]
+
+
+@pytest.mark.parametrize("name", ["clear_log", "reset", "search"])
+def test_a_nodes_name_is_no_evidence(name):
+    body = f'def {name}(state): return {{"log": []}}\nline(Log, {name}).compile().invoke({{"log": [1]}})'
+    assert [finding.severity for finding in diagnose(job_for(project(body))).findings] == ["note"]
 
 
 def test_other_orders_come_from_the_reducer():

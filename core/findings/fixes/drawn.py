@@ -127,6 +127,9 @@ class DrawnEditor:
     def return_changes_only(self) -> None:
         """A drawn node lists its writes, so it never hands back the whole state."""
 
+    def narrow_output(self) -> None:
+        """A drawn subgraph has no output schema."""
+
     def stop_echo(self) -> Scenario | None:
         """A subgraph that begins by resetting its own copy of the key hands back only what it added."""
         node = self._graph.node(self._case.node)

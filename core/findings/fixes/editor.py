@@ -76,6 +76,9 @@ class Editor(Protocol):
     def return_changes_only(self) -> Document | None:
         """For every node that writes the finding's cell by handing back the whole state."""
 
+    def narrow_output(self) -> Document | None:
+        """Keep the subgraphs that write the finding's cell from returning keys that they only read."""
+
     def return_the_edit(self) -> Document | None:
         """Turn a change in place into an update."""
 

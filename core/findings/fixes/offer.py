@@ -104,15 +104,18 @@ def _candidates(document: Document, case: Case) -> Iterator[tuple[str, Document]
 
 
 def _outcome(case: Case, rerun: Diagnosis) -> str:
-    """As in "27 sources, no error"."""
+    """As in "27 sources, no error", at the end of the run that had the finding."""
     trace = rerun.trace
     failure = trace.error or next((run.error for run in trace.runs if run.error), None)
     ending = f"then {failure.type}" if failure else "no error"
+    # A change can leave fewer runs than there were, and a finding can come before any.
+    index = int(case.row.address.partition(".")[0]) if case.row else len(trace.runs)
+    runs = [run for top in trace.runs[index : index + 1] or trace.runs[-1:] for run in top.walk()]
     if not case.key:
-        times = sum(step.nodes.count(case.node) for run in trace.walk() for step in run.steps)
+        times = sum(step.nodes.count(case.node) for run in runs for step in run.steps)
         return f"`{case.node}` runs {'once' if times == 1 else f'{times:,} times'}, {ending}"
     keys = [case.key, *filter(None, [case.row and nearest_key(case.key, case.row)])]
-    states = [run.state for top in reversed(trace.runs) for run in top.walk()]
+    states = [run.state for run in runs]
     key, value = next(((key, state[key]) for key in keys for state in states if key in state), ("", None))
     if value is None:
         return ending

@@ -17,6 +17,7 @@ _IMPORTS = {
     "Any": "from typing import Any",
     "Overwrite": "from langgraph.types import Overwrite",
     "SystemMessage": "from langchain_core.messages import SystemMessage",
+    "TypedDict": "from typing import TypedDict",
     "add_messages": "from langgraph.graph.message import add_messages",
     "deepcopy": "from copy import deepcopy",
     "operator": "import operator",

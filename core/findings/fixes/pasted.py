@@ -8,7 +8,7 @@ from ...scenario.model import Project
 from ...scenario.names import START
 from ...scenario.syntax import quoted, string_in
 from ..model import Hit
-from ..scan import node_shape
+from ..scan import author_of
 from . import rewrites
 from .editor import DROP, Rewrite, Spelling, as_node
 from .pages import Change, Page
@@ -33,7 +33,8 @@ class PastedEditor(StateEditor, GraphEditor):
         """The function of a node. The call that gives an input is read as a function that returns it."""
         if hit.row is None or node is None:
             return None
-        place = hit.row.run.place if node == START else node_shape(hit.row.run.shape, node).place
+        authors = (author_of(hit.row, task).place for task in hit.row.step.tasks if task.node == node)
+        place = hit.row.run.place if node == START else next(authors, None)
         if place is None or (page := self._pages.at(place)) is None:
             return None
         if node == START:

@@ -1,12 +1,15 @@
 """Changes to how pasted code wires its nodes."""
 
 import ast
+import re
 
 from ...engine.sites import called_name
 from ...scenario.model import Project
+from ...scenario.names import is_python_name, unused
 from ...scenario.syntax import is_name, quoted, string_in
+from ..scan import only_passed_through
 from .case import Case
-from .pages import Page, Pages
+from .pages import Change, Page, Pages
 
 
 def actions_of(page: Page, node: str) -> list[ast.expr]:
@@ -17,6 +20,20 @@ def actions_of(page: Page, node: str) -> list[ast.expr]:
         if called_name(call) == "add_sequence" and call.args:
             pairs += [getattr(pair, "elts", []) for pair in getattr(call.args[0], "elts", ())]
     return [pair[1] for pair in pairs if len(pair) == 2 and string_in(pair[0]) == node]
+
+
+def _builder_of(page: Page, graph: ast.expr, seen: frozenset[str] = frozenset()) -> ast.Call | None:
+    """The `StateGraph(...)` that a compiled graph comes from, through chained calls and names set once."""
+    match graph:
+        case ast.Call() if called_name(graph) == "StateGraph":
+            return graph
+        case ast.Call(func=ast.Attribute(value=owner)):
+            return _builder_of(page, owner, seen)
+        case ast.Name(id=name) if name not in seen:
+            lines = (line for line in ast.walk(page.tree) if isinstance(line, ast.Assign))
+            values = [line.value for line in lines if is_name(line.targets[0], name)]
+            return _builder_of(page, values[0], seen | {name}) if len(values) == 1 else None
+    return None
 
 
 class GraphEditor:
@@ -41,6 +58,33 @@ class GraphEditor:
                         if string_in(ends[end]) == node:
                             found.append((page, line, ends))
         return found
+
+    def narrow_output(self) -> Project | None:
+        case = self._case
+        tasks = {m.task.node: m.task for m in case.merges if only_passed_through(m.task, case.key)}
+        builders = {
+            builder: (page, task)
+            for task in tasks.values()
+            for page in self._pages.all
+            for action in actions_of(page, task.node)
+            if (builder := _builder_of(page, action))
+        }
+        change: Change = []
+        taken = {name for page in self._pages.all for name in re.findall(r"\w+", page.source)}
+        for builder, (page, task) in builders.items():
+            keys = [k.name for k in task.subruns[-1].shape.keys if not only_passed_through(task, k.name)]
+            if any(word.arg == "output_schema" for word in builder.keywords) or not all(
+                map(is_python_name, keys)
+            ):
+                return None
+            taken.add(name := unused("Output", taken))
+            fields = "".join(f"    {key}: Any\n" for key in keys) or "    pass\n"
+            statement = page.top_statement(page.start(builder))
+            change += [
+                (page, page.lines_before(statement, f"class {name}(TypedDict):\n{fields}\n")),
+                (page, page.with_argument(builder, f"output_schema={name}")),
+            ]
+        return self._pages.changed(change)
 
     def wait_for_branches(self, defer: bool) -> Project | None:
         return self._defer() if defer else self._join()

@@ -7,6 +7,7 @@ from ...scenario.names import START
 from ...scenario.reducers import REDUCERS, KeyType
 from ...trace.changes import count_items
 from ...trace.text import named
+from ..likeness import items
 from ..scan import nearest_key
 from . import rewrites
 from .case import Case
@@ -22,7 +23,8 @@ _COMBINING: dict[KeyType, tuple[str, ...]] = {
     "int": ("add", "max"),
     "float": ("add", "max"),
     "bool": ("any", "all"),
-    "str": ("last", "add"),
+    # Joining two answers end to end makes a third that nobody wrote.
+    "str": ("last",),
 }
 _ORDERLESS: dict[KeyType, tuple[str, ...]] = {
     **_COMBINING,
@@ -64,7 +66,10 @@ def _parallel_conflict(case: Case, edit: Editor) -> Proposals:
         if case.finding.variant == "unchanged":
             yield "Return only the keys that change", edit.return_changes_only()
             yield from _leave_out(case, edit)
-        yield from _combining(case, edit)
+        if case.finding.variant == "subgraph":  # nobody wrote the key, so there is nothing to combine
+            yield "Give the subgraph an output schema", edit.narrow_output()
+        else:
+            yield from _combining(case, edit)
         yield from _reducers(case, edit, "last")
     yield from _in_turn(edit, [merge.task.node for merge in case.merges])
 
@@ -111,12 +116,16 @@ def _echoed_state(case: Case, edit: Editor) -> Proposals:
         yield "Return only what is new", edit.rewrite(rewrites.only_new)
         yield "Return only the keys that change", edit.stop_echo()
         yield "Replace the value with `Overwrite`", edit.rewrite(rewrites.overwrite)
-    skipping_repeats = {"list": ["unique"], "messages": ["messages"]}.get(case.value_type, [])
-    yield from _reducers(case, edit, *skipping_repeats)
+    # Skipping repeats would also undo a filter or a sort, and only hide the warning.
+    writes = [(items(m.held), items(m.write.update)) for m in case.merges if m.task.node == case.node]
+    if all(update[: len(held)] == held for held, update in writes):
+        skipping_repeats = {"list": ["unique"], "messages": ["messages"]}.get(case.value_type, [])
+        yield from _reducers(case, edit, *skipping_repeats)
 
 
 def _replayed_input(case: Case, edit: Editor) -> Proposals:
-    yield "Send only what is new", edit.rewrite(rewrites.newest_items)
+    if case.finding.variant != "edited":
+        yield "Send only what is new", edit.rewrite(rewrites.newest_items)
     yield "Replace the history with `Overwrite`", edit.rewrite(rewrites.overwrite)
 
 

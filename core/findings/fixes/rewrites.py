@@ -1,6 +1,7 @@
 """Changes to one expression. They serve a drawn node's write and a line of pasted code alike."""
 
 import ast
+from itertools import takewhile
 
 from ...engine.sites import called_name, is_empty
 from ...scenario.syntax import quoted, string_in
@@ -86,12 +87,24 @@ def only_new(value: ast.AST, at: Spelling) -> str | None:
     return None
 
 
+def _last_items(value: ast.AST) -> list[ast.expr]:
+    """The items that are spelt out at the end of a list, or of a sum of lists."""
+    match value:
+        case ast.List(elts=parts):
+            return list(takewhile(lambda part: not isinstance(part, ast.Starred), reversed(parts)))[::-1]
+        case ast.BinOp(left=left, op=ast.Add(), right=right):
+            last = _last_items(right)
+            return _last_items(left) + last if last == getattr(right, "elts", None) else last
+    return []
+
+
 def newest_items(value: ast.AST, at: Spelling) -> str | None:
     count = at.hit.amount
     if (new := only_new(value, at)) is not None or not count:
         return new or DROP
-    if isinstance(value, ast.List) and not any(isinstance(part, ast.Starred) for part in value.elts):
-        return f"[{', '.join(map(at.text, value.elts[-count:]))}]"
+    spelt = _last_items(value)
+    if len(spelt) >= count:
+        return f"[{', '.join(map(at.text, spelt[-count:]))}]"
     return f"{at.operand(value)}[-{count}:]"
 
 

@@ -23,6 +23,11 @@ def _contains(update: Value, held: Value) -> bool:
     )
 
 
+def _is_selection(update: Value | None, held: Value | None) -> bool:
+    """Whether the update has some of the key's items, and nothing else."""
+    return bool(items(update)) and Counter(items(update)) < Counter(items(held))
+
+
 def _covers(part: Value, was: Value) -> bool:
     return part == was or (is_number(part) and is_number(was)) or _contains(part, was)
 
@@ -49,7 +54,7 @@ def _doubles(held: Value, update: Value, old: Value, result: Value) -> bool:
     return (
         bool(new)
         and len(repeats := Counter(new) & Counter(items(held))) > 0
-        and repeats.total() >= min(2, held.length)
+        and repeats.total() >= min(2, held.length, update.length)
     )
 
 
@@ -91,11 +96,36 @@ def _is_echo(scan: Scan, merge: Merge, held: Value) -> bool:
         return False
     if is_number(held):
         return update == held and hands_back_everything(merge.row.step, task)
+    if _is_selection(update, held):
+        # As from a helper that filters. One equal item, or a node that also brings new ones, can be chance.
+        only_selects = all(_is_selection(other.write.update, other.held) for other in scan.like(merge))
+        was_read = task.access is not None and key in task.access.reads
+        return was_read and len(set(items(update))) > 1 and only_selects and _varies(scan, merge)
     if not _contains(update, held) or (held.kind != "list" and update != held and "carried" not in forms):
         return False
     if held.length <= 1 and update == held and forms == {"computed"}:
         return False
-    return not any(other.write.update == update and other.held != held for other in scan.like(merge))
+    return _varies(scan, merge)
+
+
+def _varies(scan: Scan, merge: Merge) -> bool:
+    """Not so for a node that writes the same whatever the key holds."""
+    update = merge.write.update
+    return not any(other.write.update == update and other.held != merge.held for other in scan.like(merge))
+
+
+def _advice(is_subgraph: bool, is_selection: bool) -> str:
+    if is_subgraph:
+        return (
+            "A subgraph returns the whole of a shared key. Pass on only what it added, "
+            "or use a reducer that skips repeats."
+        )
+    if is_selection:
+        return "Leaving an item out of an update does not remove it. To keep only these, use `Overwrite`."
+    return (
+        "Return only what is new, and leave out the keys that do not change. "
+        "To replace the value, use `Overwrite`."
+    )
 
 
 def find(scan: Scan) -> Iterator[Hit]:
@@ -120,16 +150,13 @@ def find(scan: Scan) -> Iterator[Hit]:
     for merge, *others in echoes.values():
         also = tuple(other.key for other in others)
         is_subgraph = _through_subgraph(merge, merge.held or merge.write.update)
+        is_selection = _is_selection(merge.write.update, merge.held)
+        part, shown = ("part of ", merge.write.update) if is_selection else ("", merge.held)
         yield merge.hit(
-            f"{merge.who} returned what `{merge.key}` already held, {scan.show(merge.held)}, "
-            f"so {merge.reducer} "
-            f"added it again: {scan.show(merge.write.result)}."
+            f"{merge.who} returned {part}what `{merge.key}` already held, {scan.show(shown)}, "
+            f"so {merge.reducer} added it again: {scan.show(merge.write.result)}."
             + (f" The same goes for {named(also)}." if also else ""),
-            "A subgraph returns the whole of a shared key. Pass on only what it added, "
-            "or use a reducer that skips repeats."
-            if is_subgraph
-            else "Return only what is new, and leave out the keys that do not change. "
-            "To replace the value, use `Overwrite`.",
+            _advice(is_subgraph, is_selection),
             variant="subgraph" if is_subgraph else "",
             form="carried",
             also=also,

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from ...trace.changes import is_collection
@@ -6,10 +5,8 @@ from ..likeness import is_blank
 from ..model import Hit, Rule, Severity
 from ..scan import Merge, Scan
 
-_CLEARING = re.compile(r"(?<![a-z])(clear|reset|flush|drain|wipe|purge|forget|restart|clean_?up)(?![a-z])")
 
-
-def _verdict(scan: Scan, merge: Merge) -> Severity | None:
+def _verdict(merge: Merge) -> Severity | None:
     """An empty update is also how a search says that it found nothing, so intent needs evidence."""
     task, step = merge.task, merge.row.step
     is_container = is_collection(merge.write.update)
@@ -20,12 +17,9 @@ def _verdict(scan: Scan, merge: Merge) -> Severity | None:
         return "note" if is_container and not merge.row.inside else None
 
     forms = {site.form for site in merge.sites}
-    named_so = _CLEARING.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", task.node).lower()) is not None
     read = task.access is not None and merge.key in task.access.reads
     if forms and "empty" not in forms:
         return "note" if "carried" in forms and is_container else None
-    if named_so:
-        return "warning"
     if not is_container:
         return None
     if not forms:
@@ -49,7 +43,7 @@ def find(scan: Scan) -> Iterator[Hit]:
         if write.how != "reduced" or not is_blank(write.update) or is_blank(merge.held):
             continue
         is_nothing = write.update.kind == "scalar" and write.update.data is None
-        if not is_nothing and write.result == write.old and (severity := _verdict(scan, merge)):
+        if not is_nothing and write.result == write.old and (severity := _verdict(merge)):
             empty = scan.show(write.update)
             yield merge.hit(
                 f"{merge.who} wrote {empty} to `{merge.key}`. That clears nothing: "

@@ -4,8 +4,8 @@ from ...scenario.names import START
 from ...trace.changes import is_collection
 from ...trace.model import Step, Task
 from ...trace.values import Value
-from ..likeness import essence, is_blank, items
-from ..model import Hit, Rule
+from ..likeness import essence, is_blank, is_number, items
+from ..model import Hit, Rule, Severity
 from ..scan import Merge, Scan, hands_back_everything
 
 
@@ -29,6 +29,19 @@ def _keeps_nothing(old: Value, new: Value) -> bool:
     return set(map(essence, items(old))).isdisjoint(map(essence, items(new)))
 
 
+def _verdict(lost: Merge, merge: Merge) -> Severity | None:
+    """A retry or a poll means to replace its own result. A loop that counts through pages does not."""
+    if lost.task.node != merge.task.node:
+        return "warning"
+    if merge.write.update.kind == "dict":
+        return None
+    step, routing = lost.row.step, lost.task.routing
+    beside = {write.key for write in step.writes if write.task == lost.write.task} - {lost.key}
+    steering = beside.union(routing.reads if routing else ())
+    only_counts = bool(beside) and all(is_number(step.state.get(key)) for key in steering)
+    return "warning" if only_counts else "note"
+
+
 def find(scan: Scan) -> Iterator[Hit]:
     # For each run, the latest write to each key, while nothing has read it.
     runs: dict[int, dict[str, Merge]] = {}
@@ -50,12 +63,18 @@ def find(scan: Scan) -> Iterator[Hit]:
                     unread.pop(write.key, None)
                 continue
             lost = unread.pop(write.key, None)
-            if lost and _keeps_nothing(lost.write.update, write.update):
+            if (
+                lost
+                and _keeps_nothing(lost.write.update, write.update)
+                and (severity := _verdict(lost, merge))
+            ):
                 yield merge.hit(
                     f"{lost.who} wrote {scan.show(lost.write.update)} to `{write.key}` in step "
                     f"{lost.row.step.number}. "
                     f"Before anything read it, {merge.who} replaced it with {scan.show(write.update)}.",
-                    f"To keep both, give `{write.key}` a reducer.",
+                    f"To keep both, give `{write.key}` a reducer."
+                    + (" If only the last result matters, all is well." if severity == "note" else ""),
+                    severity=severity,
                 )
             worth_keeping = (
                 is_collection(write.update) and write.update.kind != "tuple" and not is_blank(write.update)

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from ...trace.text import listed, named, plural
 from ..likeness import alike
 from ..model import Hit, Rule
-from ..scan import Merge, Scan
+from ..scan import Merge, Scan, only_passed_through
 
 
 def rivals(group: list[Merge]) -> list[Merge]:
@@ -29,10 +29,19 @@ def find(scan: Scan) -> Iterator[Hit]:
         values = listed((scan.show(merge.write.update) for merge in group), most=3)
         happened = f"{writers} wrote `{first.key}` in step {first.row.step.number}: {values}."
         unchanged = [merge for merge in group if alike(merge.write.update, merge.held)]
+        passed_on = [merge for merge in group if only_passed_through(merge.task, merge.key)]
         if first.shape.reducer:
             advice = "Let one node reset the key, and have the others write plain updates."
             yield group[-1].hit(
                 f"{happened} A step allows one `Overwrite` for a key.", advice, variant="overwrites"
+            )
+        elif len(passed_on) >= len(group) - 1:
+            advice = (
+                f"{passed_on[-1].who} is a subgraph, so it returns every key that it shares, even one "
+                f"that it only reads. Give it an `output_schema` without `{first.key}`."
+            )
+            yield passed_on[-1].hit(
+                f"{happened} It has no reducer to combine them.", advice, variant="subgraph"
             )
         elif len(unchanged) >= len(group) - 1:
             advice = (

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from ...trace.text import plural
@@ -30,6 +31,24 @@ def _repeated(merge: Merge, earlier: Merge | None) -> int:
     return count if count == len(history) or (is_chat and last_turn and last_turn[-1] in new[:count]) else 0
 
 
+def _resent_with_edits(merge: Merge, earlier: Merge | None) -> list[Value]:
+    """The held items in an `update_state` that is the key's list with a few taken out, changed or moved."""
+    write = merge.write
+    if merge.row.run.kind != "update" or (earlier and earlier.write.update == write.update):
+        return []
+    new = added(write.old, write.result)
+    shared = Counter(_gist(new)) & Counter(_gist(items(write.old)))
+    is_most = 2 * shared.total() >= max(len(new), len(items(write.old)))
+    return [item for item in new if shared.keys() & _gist([item])] if len(shared) > 1 and is_most else []
+
+
+def _sent_again(scan: Scan, merge: Merge, what: str, first: Value | None) -> str:
+    return (
+        f"{merge.who} sent {what} that the thread already held in `{merge.key}`, starting with "
+        f"{scan.show(first)}, and {merge.reducer} added the copy."
+    )
+
+
 def find(scan: Scan) -> Iterator[Hit]:
     latest: dict[tuple[str, tuple[str, ...], str], Merge] = {}
     for merge in scan.merges:
@@ -38,21 +57,23 @@ def find(scan: Scan) -> Iterator[Hit]:
             continue
         earlier = latest.get((thread, merge.row.inside, merge.key))
         latest[thread, merge.row.inside, merge.key] = merge
-        if (
-            merge.write.how == "reduced"
-            and not is_blank(merge.write.old)
-            and (count := _repeated(merge, earlier))
-        ):
+        if merge.write.how != "reduced" or is_blank(merge.write.old):
+            continue
+        if count := _repeated(merge, earlier):
             repeats = [
                 item for item in added(merge.write.old, merge.write.result) if system_text(item) is None
             ]
             what = plural(count, "item") if repeats else "text"
             yield merge.hit(
-                f"{merge.who} sent {what} that the thread already held in `{merge.key}`, starting with "
-                f"{scan.show(repeats[0] if repeats else merge.write.old)}, "
-                f"and {merge.reducer} added the copy.",
+                _sent_again(scan, merge, what, repeats[0] if repeats else merge.write.old),
                 "The checkpointer keeps the history. Send only what is new in each turn.",
                 amount=len(_gist(added(merge.write.old, merge.write.result))) - count,
+            )
+        elif repeats := _resent_with_edits(merge, earlier):
+            yield merge.hit(
+                _sent_again(scan, merge, plural(len(repeats), "item"), repeats[0]),
+                "`update_state` goes through the reducer too. To replace the value, use `Overwrite`.",
+                variant="edited",
             )
 
 
