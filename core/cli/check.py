@@ -4,20 +4,31 @@ import json
 from collections import Counter
 from typing import Any
 
+from ..errors import Refused
 from ..findings import Diagnosis, Finding
+from ..scripts import install_advice
 from ..trace.failure import Place
 from ..trace.model import Trace
 from ..trace.report import report
 from ..trace.tables import for_terminal
 from ..trace.text import listed, plural
-from .running import trace_and_diagnosis
+from .running import remark, trace_and_diagnosis, why_nothing_ran
 from .sources import read_source
 
 
-def check(source: str, format: str) -> int:
-    trace, diagnosis = trace_and_diagnosis(read_source(source))
+def check(source: str, format: str, input: str = "") -> int:
+    trace, diagnosis = trace_and_diagnosis(read_source(source, input))
+    fails = trace.failed or any(finding.severity != "note" for finding in diagnosis.findings)
+    if not trace.runs and not fails:
+        raised = [f"A cell raised {failure.headline}" for failure in trace.script.cell_errors[:1]]
+        causes = [f"Nothing was checked. {why_nothing_ran(trace)}", *raised, *install_advice(trace)]
+        raise Refused("\n".join(causes))
     print(as_json(trace, diagnosis) if format == "json" else for_terminal(_as_text(trace, diagnosis)))
-    return int(trace.failed or any(finding.severity != "note" for finding in diagnosis.findings))
+    for sentence in install_advice(trace):
+        remark(sentence)
+    if not trace.runs and trace.script.suggested_input:
+        remark(why_nothing_ran(trace))
+    return int(fails)
 
 
 def as_json(trace: Trace, diagnosis: Diagnosis) -> str:
@@ -56,6 +67,4 @@ def _as_text(trace: Trace, diagnosis: Diagnosis) -> str:
         summary += ", but the run failed"
     elif not trace.failed and (stop := diagnosis.trace.error):
         summary += f", but the checks ended early. {stop.message.rstrip('.')}"
-    elif not trace.runs and not findings:
-        summary += ": no graph ran"
     return "\n\n".join([*blocks, f"{summary}."])

@@ -51,8 +51,8 @@ def _shapes(document: Document) -> Shapes:
     return shapes_of(trace, choice)
 
 
-def link(source: str, base: str, with_secrets: bool) -> int:
-    document = read_source(source)
+def link(source: str, base: str, with_secrets: bool, input: str = "") -> int:
+    document = read_source(source, input)
     if isinstance(document, Project):
         if not with_secrets and (secrets := find_secrets(document)):
             secret = secrets[0]

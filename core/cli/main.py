@@ -28,12 +28,13 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     run = command("run", "print the timeline", "table", "json", "csv", "markdown")
-    run.add_argument("--input", default="", help="for code that builds a graph and never calls it")
-    command("check", "print the findings", "text", "json")
+    check = command("check", "print the findings", "text", "json")
     command("export", "print the script, scenario or diagram", "python", "scenario", "svg", "dot")
     link = command("link", "print a permalink")
     link.add_argument("--base", metavar="URL", default="", help="where the app is served")
     link.add_argument("--with-secrets", action="store_true", help="even if the code holds a key")
+    for each in (run, check, link):
+        each.add_argument("--input", default="", help="for code that builds a graph and never calls it")
     return parser
 
 

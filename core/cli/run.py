@@ -1,8 +1,7 @@
 """The `run` command: the timeline, and why a run ended as it did."""
 
-from ..errors import Refused
 from ..scenario.model import Project
-from ..scripts import missing_lines
+from ..scripts import install_advice, missing_lines
 from ..trace import tables
 from ..trace.failure import Failure
 from ..trace.model import Run, Trace
@@ -10,18 +9,14 @@ from ..trace.narration import explain, why_empty
 from ..trace.text import Printer
 from ..trace.timeline import Timeline
 from .check import as_json
-from .running import remark, trace_and_diagnosis, trace_of
+from .running import remark, trace_and_diagnosis, trace_of, why_nothing_ran
 from .sources import read_source
 
 _TABLES = {"table": tables.to_table, "csv": tables.to_csv, "markdown": tables.to_markdown}
 
 
 def run(source: str, format: str, input: str) -> int:
-    document = read_source(source)
-    if input:
-        if not isinstance(document, Project):
-            raise Refused("`--input` is for code that builds a graph and never calls it.")
-        document = document.model_copy(update={"input": input})
+    document = read_source(source, input)
     if format == "json":
         trace, diagnosis = trace_and_diagnosis(document)
         print(as_json(trace, diagnosis))
@@ -58,7 +53,7 @@ def _remark_on_script(project: Project, trace: Trace) -> None:
         remark(sentence)
     if lines := missing_lines(project, trace):
         remark("\n    ".join(["The code uses names that it never defines. Add:", *lines]))
-    if trace.script.suggested_input and not trace.runs:
-        remark(f"The graph is never called. Give --input a value like {trace.script.suggested_input}")
-    elif not trace.shapes and not trace.failed:
-        remark("The code builds no graph.")
+    for sentence in install_advice(trace):
+        remark(sentence)
+    if not trace.runs and (trace.script.suggested_input or not trace.failed):
+        remark(why_nothing_ran(trace))

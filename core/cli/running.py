@@ -1,5 +1,6 @@
 """What the commands share: running a document, and remarks that stay out of the result."""
 
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,6 +23,12 @@ def trace_and_diagnosis(document: Document) -> tuple[Trace, Diagnosis]:
     with ThreadPoolExecutor(1) as thread:
         probed = thread.submit(diagnose, job, allow_unconfined=True)
         return pool.run(job, allow_unconfined=True), probed.result()
+
+
+def why_nothing_ran(trace: Trace) -> str:
+    if suggested := trace.script.suggested_input:
+        return f"The graph is never called. Give it an input, as in --input {shlex.quote(suggested)}"
+    return "The graph is never called." if trace.shapes else "The code builds no graph."
 
 
 def remark(text: str) -> None:

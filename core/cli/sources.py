@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import limits
 from ..errors import Refused
 from ..scenario.examples import examples
-from ..scenario.files import loads, text_of
+from ..scenario.files import loads, text_of, validated
 from ..scenario.links import read_link
 from ..scenario.model import Document, Project
 from ..scripts.blocks import MARKDOWN, NOTEBOOK
@@ -18,7 +18,16 @@ from ..scripts.projects import project_of, read_file
 _LINK = re.compile(r"://|(^|#|%23)v\d+\.\d+\.")
 
 
-def read_source(source: str) -> Document:
+def read_source(source: str, input: str = "") -> Document:
+    document = _document(source)
+    if not input:
+        return document
+    if not isinstance(document, Project):
+        raise Refused("`--input` is for code that builds a graph and never calls it.")
+    return validated(Project, {**dict(document), "input": input})
+
+
+def _document(source: str) -> Document:
     if _is_file(source):
         return _read_file(Path(source))
     if _LINK.search(source):

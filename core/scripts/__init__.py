@@ -3,6 +3,7 @@
 from .blocks import BadScript, editor_line
 from .export import as_python
 from .missing import missing_lines, with_lines
+from .packages import install_advice
 from .projects import read_project
 from .secrets import Secret, find_secrets
 
@@ -12,6 +13,7 @@ __all__ = [
     "as_python",
     "editor_line",
     "find_secrets",
+    "install_advice",
     "missing_lines",
     "read_project",
     "with_lines",

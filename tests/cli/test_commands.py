@@ -133,3 +133,58 @@ def test_the_status_reaches_the_shell():
     command = [sys.executable, "-c", "import sys, core.cli; sys.exit(core.cli.main())", "link", "nothing"]
     done = subprocess.run(command, cwd=pathlib.Path(__file__).parents[2], capture_output=True, text=True)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+
+
+UNCALLED = """
+from typing import TypedDict
+from langgraph.graph import START, StateGraph
+class State(TypedDict):
+    log: list
+builder = StateGraph(State)
+for name in "ab":
+    builder.add_node(name, lambda state: {"log": [1]}).add_edge(START, name)
+graph = builder.compile()
+"""
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+@pytest.mark.parametrize(
+    ("code", "cause"), [(UNCALLED, """--input '{"log": []}'"""), ("x = 1", "builds no graph")]
+)
+def test_check_does_not_pass_what_never_ran(cli, saved, format, code, cause):
+    done = cli("check", saved(code, "graph.py"), "--format", format)
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err
+
+
+def test_check_reports_a_finding_that_needs_no_run(cli, saved):
+    code = "from typing import Annotated\n" + UNCALLED.replace("log: list", "log: Annotated[int, max]")
+    done = cli("check", saved(code, "graph.py"))
+    assert done.status == 1 and "bad-reducer" in done.out
+
+
+def test_check_and_link_take_an_input(cli, saved):
+    path = saved(UNCALLED, "graph.py")
+    link = cli("link", path, "--input", "{}").out.strip()
+    for done in (cli("check", path, "--input", "{}"), cli("check", link)):
+        assert done.status == 1 and "parallel-conflict" in done.out
+    assert cli("check", FIRST, "--input", "{}").status == 2
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_missing_module_comes_with_advice(cli, saved, command):
+    done = cli(command, saved("import no_such_package", "graph.py"))
+    assert done.status == 1 and "install it beside" in done.err
+
+
+def test_an_agent_from_langchain_runs_on_the_stand_in(cli, saved):
+    code = """
+from langchain.agents import create_agent
+def weather(city: str):
+    "Look up the weather."
+    return "sunny"
+create_agent("openai:gpt-4o", [weather]).invoke({"messages": ["The weather in Rome?"]})
+"""
+    done = cli("check", saved(code, "agent.py"), "--format", "json")
+    steps = json.loads(done.out)["runs"][0]["steps"]
+    assert (done.status, [step["nodes"] for step in steps[1:]]) == (0, [["model"], ["tools"], ["model"]])
