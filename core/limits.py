@@ -65,4 +65,6 @@ LISTED_UPDATES = Limit(20, "updates", "Listed in full under Whole value.")
 CAPTIONS = Limit(40, "super-steps", "Offered a caption in the form. A file can caption any step.")
 KEPT_ITEMS = Limit(1_000_000, "items", "The N of keep last N. It only has to stop absurd numbers.")
 NODE_SECONDS = Limit(1_000_000, "seconds", "How long a drawn node is said to take. Nothing waits for it.")
-FORK_STEP = Limit(1_000_000, "super-steps", "The step that a fork goes back to. No drawn thread gets further.")
+FORK_STEP = Limit(
+    1_000_000, "super-steps", "The step that a fork goes back to. No drawn thread gets further."
+)

@@ -10,7 +10,7 @@ from .edits import graph_at, update
 from .model import Graph, Key, Node, Path, Route, Scenario, Turn
 from .names import END, START, unused_letter
 from .presets import first_condition, first_write
-from .routes import literal_for, retarget, targets_of
+from .routes import is_plain_condition, literal_for, retarget, targets_of
 from .syntax import BadExpression
 
 Edge = tuple[str, str]
@@ -82,13 +82,16 @@ def connect(scenario: Scenario, path: Path, source: str, target: str) -> Scenari
 
 
 def _routes_without(graph: Graph, target: str, source: str | None = None) -> list[Route]:
-    """What led to `target` leads to END. A route with nowhere else to go is dropped."""
+    """What led to `target` leads to END, and a plain condition with nowhere else to go is dropped.
+
+    A `Send` cannot lead to END, so its route stays as it was written and shows its problem.
+    """
     routes = []
     for route in graph.routes:
         targets = targets_of(route.to)
-        if source not in (None, route.source) or target not in targets.names:
+        if source not in (None, route.source) or target not in targets.names or target in targets.sent_to:
             routes.append(route)
-        elif targets.open or set(targets.names) - {target, END}:
+        elif targets.open or set(targets.names) - {target, END} or not is_plain_condition(route.to):
             with suppress(BadExpression):
                 route = route.model_copy(update={"to": retarget(route.to, target, None)})
             routes.append(route)
@@ -102,6 +105,8 @@ def disconnect(scenario: Scenario, path: Path, source: str, target: str) -> Scen
     route = graph.route(source)
     if target == END or route is None or target not in targets_of(route.to).names:
         raise Refused("This edge comes from the condition. Change or remove the condition instead.")
+    if target in targets_of(route.to).sent_to:
+        raise Refused(f"This edge comes from a `Send` to `{target}`. Take that out of the condition instead.")
     return update(scenario, path, {"routes": _routes_without(graph, target, source)})
 
 

@@ -16,6 +16,7 @@ from functools import lru_cache
 from typing import Literal
 
 from ..compiling import compiled
+from .functions import as_reducer_body
 from .names import is_python_name
 from .routes import results
 from .syntax import (
@@ -53,6 +54,7 @@ ATTRIBUTES = (
     | _SETTABLE
     | _words(
         "type text tool_calls tool_call_id copy model_copy get items keys values count index group "
+        "fromkeys "
         "union intersection difference capitalize endswith find isdigit join lower lstrip removeprefix "
         "removesuffix replace rstrip split splitlines startswith strip title upper zfill"
     )
@@ -84,7 +86,7 @@ class Context:
 @lru_cache(maxsize=2048)
 def to_python(text: str, context: Context) -> str:
     """The checked source of an expression, or of one statement for the role `in_place`."""
-    text = rewrite(text, json_words)
+    text = rewrite(as_reducer_body(text) if context.role == "reducer" else text, json_words)
     _Checker(text, context).check()
     if context.by_attribute:
         text = rewrite(text, lambda node: _as_attribute(node, context))

@@ -67,7 +67,7 @@ class Key(Part):
     name: Annotated[str, AfterValidator(valid_key_name)]
     type: Annotated[KeyType, Choice] = "list"
     reducer: Annotated[str, Choice, AfterValidator(_known_reducer)] = "replace"
-    n: int = Field(default=5, ge=1, le=1_000_000)
+    n: int = Field(default=5, ge=1, le=limits.KEPT_ITEMS)
     custom: Expression = "new + old"
     # auto: as the reducer needs.
     start: Annotated[Literal["auto", "empty", "unset"], Choice] = "auto"
@@ -82,7 +82,7 @@ class Node(Part):
     # Wait for all incoming edges.
     join: bool = False
     defer: bool = False
-    seconds: float = Field(default=0, ge=0, le=1_000_000)
+    seconds: float = Field(default=0, ge=0, le=limits.NODE_SECONDS)
     graph: "Graph | None" = None
 
 
@@ -149,7 +149,7 @@ class Turn(Part):
     # For resume: what `interrupt` returns. Empty just continues.
     answer: Expression = ""
     # For fork: LangGraph's number of the step to go back to.
-    step: int = Field(default=0, ge=0, le=1_000_000)
+    step: int = Field(default=0, ge=0, le=limits.FORK_STEP)
 
 
 class Prediction(Part):

@@ -108,6 +108,11 @@ def rename_key(scenario: Scenario, path: Path, index: int, name: str) -> Scenari
     def carry_through(graph: Fields) -> None:
         if not any(key["name"] == old for key in graph["keys"]):
             return
+        if old != new and any(key["name"] == new for key in graph["keys"]):
+            owner = (
+                "There is already" if graph is outermost else f"A subgraph that shares `{old}` already has"
+            )
+            raise Refused(f"{owner} a key named `{new}`. Choose another name.")
         for key in graph["keys"]:
             key["name"] = new if key["name"] == old else key["name"]
         _each_expression(
@@ -123,5 +128,6 @@ def rename_key(scenario: Scenario, path: Path, index: int, name: str) -> Scenari
                 carry_through(node["graph"])
 
     fields = scenario.model_dump(mode="json")
-    carry_through(part_at(fields, path))
+    outermost = part_at(fields, path)
+    carry_through(outermost)
     return validated(Scenario, fields, say_where=False)

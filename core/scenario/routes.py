@@ -51,6 +51,18 @@ def targets_of(text: str) -> Targets:
     return Targets(tuple(dict.fromkeys(filter(None, names))), tuple(sent), open=not all(names))
 
 
+def is_plain_condition(text: str) -> bool:
+    """Whether the route only chooses among names, as one made from an edge does."""
+
+    def is_plain(node: ast.AST) -> bool:
+        if isinstance(node, ast.IfExp):
+            return is_plain(node.body) and is_plain(node.orelse)
+        return is_name(node, "END") or string_in(node) is not None
+
+    tree = parse(text).tree
+    return isinstance(tree, ast.Expr) and is_plain(tree.value)
+
+
 def literal_for(target: str) -> str:
     return "END" if target == END else quoted(target)
 

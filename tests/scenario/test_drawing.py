@@ -3,8 +3,9 @@ import pytest
 from core.errors import Refused
 from core.scenario import drawing, edits, state_edits
 from core.scenario.examples import examples
+from core.scenario.generate import generate
 from core.scenario.names import END, START
-from tests.scenario.builders import final
+from tests.scenario.builders import final, in_line
 
 
 def example(name):
@@ -38,6 +39,23 @@ def test_deleting_a_routes_target_leads_there_to_the_end():
     scenario = drawing.delete_node(example("command-goto"), (), "revise")
     assert scenario.routes[0].to == '"publish" if state["score"] > 5 else END'
     assert drawing.delete_node(scenario, (), "publish").routes == ()
+
+
+@pytest.mark.parametrize(
+    "to", ['[Send("n1", x) for x in state["x"]]', '[Send("n0", 1), Send("n1", 2)]', 'Send("n1", 1)']
+)
+def test_deleting_a_sends_target_leaves_the_route_with_its_problem(to):
+    before = in_line({}, "[1]", "[2]", edges=[], routes=[{"source": START, "to": to}])
+    scenario = drawing.delete_node(before, (), "n1")
+    assert scenario.routes == before.routes
+    assert [problem.message for problem in generate(scenario).problems] == ["There is no node named `n1`."]
+    with pytest.raises(Refused, match="`Send` to `n1`"):
+        drawing.disconnect(before, (), START, "n1")
+
+
+def test_a_route_that_is_more_than_a_condition_outlives_its_only_target():
+    before = in_line({}, "[1]", "[2]", routes=[{"source": "n0", "to": '["n1" for x in state["x"]]'}])
+    assert drawing.delete_node(before, (), "n1").routes[0].to == '[END for x in state["x"]]'
 
 
 def test_a_conditional_edge_can_be_removed_and_made_again(run):

@@ -10,7 +10,7 @@ ADD = {"reducer": "add"}
     ("fields", "path", "cause"),
     [
         ({"keys": []}, ("keys",), "Add a key"),
-        ({"edges": []}, ("edges",), "nothing runs"),
+        ({"edges": []}, ("edges",), "Drag from START"),
         ({"routes": [{"source": "n0", "to": 'Send("no", 1)'}]}, ("routes", 0, "to"), "no node named `no`"),
         ({"turns": [{}, {"kind": "resume"}]}, ("turns", 1), "checkpointer"),
         ({"turns": [{"values": {"x": "["}}]}, ("turns", 0, "values", "x"), "not valid Python"),

@@ -65,3 +65,12 @@ def test_a_taken_name_is_refused():
         rename_node(scenario, (), 0, "b")
     with pytest.raises(Refused, match="score"):
         rename_key(scenario, (), 0, "score")
+
+
+def test_a_taken_key_name_is_refused_as_taken():
+    both = {"keys": [{"name": "x"}, {"name": "y"}], "nodes": [{"name": "a", "writes": {"x": "1", "y": "2"}}]}
+    with pytest.raises(Refused, match="There is already a key named `y`"):
+        rename_key(Scenario(**both), (), 0, "y")
+    outer = Scenario(keys=[{"name": "x"}], nodes=[{"name": "sub", "graph": both}])
+    with pytest.raises(Refused, match="A subgraph that shares `x` already has a key named `y`"):
+        rename_key(outer, (), 0, "y")
