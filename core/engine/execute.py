@@ -42,7 +42,7 @@ def execute(job: Job, line: IO[bytes]) -> None:
                         exec(code, vars(module))
         except BaseException as error:
             del reserve
-            outbox.send("error", **places.failure(error))
+            outbox.send("error", **places.failure(error), key=internals.refused_key(error))
         for stream in (sys.stdout, sys.stderr, stdout, stderr):
             with suppress(Exception):  # the script may have closed or replaced it
                 stream.flush()

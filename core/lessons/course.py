@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import Field
 
+from ..errors import Refused
+from ..numbered import number_and_name
 from ..scenario import edits
 from ..scenario.files import validated
 from ..scenario.model import Part, Scenario, Turn
@@ -77,10 +79,20 @@ class Lesson(Part):
     exercise: Exercise
 
 
+def lessons_in(folder: pathlib.Path) -> dict[str, Lesson]:
+    found: dict[str, Lesson] = {}
+    for number, file in enumerate(sorted(folder.glob("*.toml"), key=number_and_name), 1):
+        name = number_and_name(file)[1]
+        if name in found:
+            raise Refused(f"Two lessons are named `{name}`.")
+        try:
+            fields = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+            found[name] = validated(Lesson, fields | {"name": name, "number": number})
+        except ValueError as error:
+            raise Refused(f"In the lesson `{file.name}`: {error}") from None
+    return found
+
+
 @cache
 def lessons() -> dict[str, Lesson]:
-    found = {}
-    for number, file in enumerate(sorted(_FOLDER.glob("*.toml")), 1):
-        name, fields = file.stem.partition("-")[2], tomllib.loads(file.read_text(encoding="utf-8"))
-        found[name] = validated(Lesson, fields | {"name": name, "number": number})
-    return found
+    return lessons_in(_FOLDER)

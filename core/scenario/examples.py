@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..errors import Refused
+from ..numbered import number_and_name
 from .files import loads, text_of
 from .model import Scenario
 
@@ -18,13 +19,6 @@ class Example:
     scenario: Scenario
 
 
-def _number_and_name(path: pathlib.Path) -> tuple[int, str]:
-    number, _, name = path.stem.partition("-")
-    if not (number.isdecimal() and name):
-        raise Refused(f"In the examples, name `{path.name}` with a number first, as in `1-{path.name}`.")
-    return int(number), name
-
-
 def _read(file: pathlib.Path) -> Example:
     try:
         scenario = loads(text_of(file.read_bytes(), file.name))
@@ -32,13 +26,13 @@ def _read(file: pathlib.Path) -> Example:
         raise Refused(f"In the example `{file.name}`: {refusal}") from None
     if not isinstance(scenario, Scenario):
         raise Refused(f"The example `{file.name}` holds code. An example is a drawn graph.")
-    topic = _number_and_name(file.parent)[1]
-    return Example(_number_and_name(file)[1], topic.replace("-", " ").capitalize(), scenario)
+    topic = number_and_name(file.parent)[1]
+    return Example(number_and_name(file)[1], topic.replace("-", " ").capitalize(), scenario)
 
 
 def examples_in(folder: pathlib.Path) -> dict[str, Example]:
     files = sorted(
-        folder.glob("*/*.json"), key=lambda file: (_number_and_name(file.parent), _number_and_name(file))
+        folder.glob("*/*.json"), key=lambda file: (number_and_name(file.parent), number_and_name(file))
     )
     found: dict[str, Example] = {}
     for example in map(_read, files):

@@ -47,7 +47,7 @@ class _GraphWriter:
         routers = {route.source: self._router(route) for route in graph.routes if not self._is_goto(route)}
 
         out.block()
-        out.line(f"{self._builder} = StateGraph({self._state})")
+        out.line(f"{self._builder} = StateGraph({self._state})", self._path)
         for index, node in enumerate(graph.nodes):
             options = ", defer=True" if node.defer else ""
             if (route := graph.route(node.name)) and self._is_goto(route) and (ends := self._ends(route)):

@@ -87,7 +87,8 @@ def _effect(row: Row, key: str, cell: Cell, printer: Printer) -> str:
         return f"{reducer} made `{key}` {value}"
     if set(cell.counts) == {"added"}:
         return f"{reducer} added {plural(cell.counts['added'], _noun(cell))} to `{key}`"
-    return f"{reducer} {listed(f'{mark} {count:,}' for mark, count in cell.counts.items())} in `{key}`"
+    counts = listed(f"{mark} {plural(count, _noun(cell))}" for mark, count in cell.counts.items())
+    return f"{reducer} {counts} in `{key}`"
 
 
 def _noun(cell: Cell) -> str:
@@ -111,8 +112,8 @@ def explain(failure: Failure, run: Run | None, printer: Printer) -> str:
         write = next((write for write in writes if write.how == "raised"), writes[0] if writes else None)
         update = printer.show(write.update, 60) if write else "the update"
         return _sentence(f"`{reducer}` could not merge {update} from {nodes or 'a node'} into `{key}`")
-    if "no signature found" in failure.message or "Invalid reducer signature" in failure.message:
-        return "LangGraph needs a reducer with exactly two readable parameters. Wrap it in a function."
+    if key and not run:
+        return f"LangGraph refused the reducer of `{key}`. It needs one function of exactly two parameters."
     if failure.type == "ValidationError" and nodes:
         return _sentence(f"Pydantic refused the state on its way to {nodes}")
     if (

@@ -1,5 +1,6 @@
 """Puts a drawn scenario's run-time failure at the field that caused it."""
 
+from ..scenario.edits import graph_at
 from ..scenario.listing import Generated, Problem
 from ..scenario.model import Graph, Path, Scenario
 from ..scenario.names import START
@@ -31,12 +32,10 @@ def place_failures(scenario: Scenario, generated: Generated, trace: Trace) -> li
             return [*problems, merge]
         if run.all_steps and path and path[0] == "turns":
             return problems  # only the invocation's line, which says nothing about the turn
-    elif not trace.shapes:
-        # LangGraph refused the state class, without naming the key.
-        for at, graph in scenario.graphs():
-            for index, key in enumerate(graph.keys):
-                if key.reducer == "bare_max":
-                    return [Problem((*at, "keys", index), explain(error, None, Printer()))]
+    elif error.key and path is not None:  # refused at the line that makes its graph's builder
+        graph = graph_at(scenario, path)
+        index = [key.name for key in graph.keys].index(error.key)
+        return [Problem((*path, "keys", index), explain(error, None, Printer()))]
     elif path is None and error.place:  # raised by a helper, on behalf of the turn that had yet to begin
         path = ("turns", max(turns.values(), default=-1) + 1)
     return [*problems, Problem(path, error.headline)] if path else problems

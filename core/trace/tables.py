@@ -33,6 +33,7 @@ def _for_markdown(text: str) -> str:
 
 def _nodes(row: Row) -> str:
     prefix = "".join(f"{node} > " for node in row.inside)
+    prefix += "update_state as " * (row.run.kind == "update")
     status = "" if row.status == "done" else f" ({row.status})"
     return prefix + ", ".join(map(node_label, row.step.nodes)) + status
 

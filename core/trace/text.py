@@ -10,6 +10,8 @@ from .values import SEQUENCES, Value
 
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}"), "dict": ("{", "}")}
 _GENERATED_ID = re.compile(r"(?:lc_run--|lc_|run--?)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:-\d+)?")
+# From this width on, a record's fields keep their own order.
+_ROOMY = 200
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -56,6 +58,17 @@ def is_stand_in(message: Value) -> bool:
     metadata = message.field("response_metadata")
     model = metadata.field("model_name") if metadata else None
     return model is not None and model.data == "stand-in"
+
+
+def _telling_first(record: Value) -> list[Value]:
+    """Its longest text leads, since shortening would otherwise cut off a Document's content."""
+    pairs = record.pairs
+    longest = max(pairs, key=lambda pair: _text_length(pair[1]), default=None)
+    return [part for pair in sorted(pairs, key=lambda pair: pair is not longest) for part in pair]
+
+
+def _text_length(value: Value) -> int:
+    return len(value.data) if value.kind == "scalar" and type(value.data) is str else 0
 
 
 class Printer:
@@ -134,7 +147,8 @@ class Printer:
         else:
             opening, closing = _BRACKETS.get(kind) or (f"{value.data or 'Overwrite'}(", ")")
             yield opening
-            for index, part in enumerate(value.slice(0, width)):
+            parts = _telling_first(value) if kind == "object" and width < _ROOMY else value.slice(0, width)
+            for index, part in enumerate(parts):
                 is_name = kind == "object" and index % 2 == 0
                 if index:
                     yield {"dict": ": ", "object": "="}.get(kind, ", ") if index % 2 else ", "

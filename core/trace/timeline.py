@@ -91,7 +91,7 @@ class Timeline:
         keys = [key.name for key in run.shape.keys]
         self._keys |= dict.fromkeys(keys)
         exits = _Exits(run)
-        if run.kind == "input":
+        if run.kind in ("input", "fork"):
             thread.arrivals.clear()
         rows = []
         for index, step in enumerate(run.all_steps):
@@ -137,6 +137,10 @@ def _edges_taken(step: Step, run: Run, thread: _Thread, exits: _Exits) -> list[E
     """The edges that led to the step's nodes, and those from them to END."""
     nodes = dict.fromkeys(step.nodes)
     edges = [(source, node) for node in nodes for source in sorted(thread.arrivals.get(node, ()))]
+    # Before a fork's first step the way is not recorded, but a node with one way in came by that.
+    for node in nodes if not edges and run.kind not in ("input", "update") else ():
+        ways_in = {(edge.source, node) for edge in run.shape.edges if edge.target == node}
+        edges += ways_in if len(ways_in) == 1 else ()
     if step is run.unfinished:
         return edges
     for node in nodes:

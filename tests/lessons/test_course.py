@@ -1,8 +1,12 @@
 """What must hold for every lesson, also one added later."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
-from core.lessons.course import changed, lessons
+from core.errors import Refused
+from core.lessons.course import changed, lessons, lessons_in
 from core.lessons.predictions import make_quiz
 from core.scenario import drawing, renaming
 from core.scenario.model import Node
@@ -92,3 +96,14 @@ def test_the_runs_give_the_answers_that_the_explanations_describe(run):
     quizzes = {name: make_quiz(each.scenario, run, each.mistakes) for name, each in predicts.items()}
     assert {name: quiz.right.text for name, quiz in quizzes.items()} == described
     assert {quiz.choices.index(quiz.right) for quiz in quizzes.values()} == {0, 1, 2, 3}
+
+
+def test_a_lesson_file_that_cannot_be_used_is_named(tmp_path):
+    first = min((Path(__file__).parents[2] / "lessons").iterdir())
+    shutil.copy(first, tmp_path / "2-same.toml")
+    (tmp_path / "10-empty.toml").touch()
+    with pytest.raises(Refused, match=r"10-empty\.toml"):
+        lessons_in(tmp_path)
+    shutil.copy(first, tmp_path / "3-same.toml")
+    with pytest.raises(Refused, match="Two lessons are named `same`"):
+        lessons_in(tmp_path)

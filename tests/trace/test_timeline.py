@@ -23,7 +23,7 @@ def example(name):
         ("reset-with-overwrite", "0.2", '`try_to_clear` ran: `operator.add` left `queue` at ["a", "b"].'),
         ("reset-with-overwrite", "0.3", "`overwrite` ran: `Overwrite` set `queue` to []."),
         ("map-reduce", "0.1", "`count` (3 times) ran in parallel: `operator.add` made `letters` 13."),
-        ("delete-by-id", "0.1", "`delete` ran: `add_messages` removed 1 in `messages`."),
+        ("delete-by-id", "0.1", "`delete` ran: `add_messages` removed 1 message in `messages`."),
         ("edit-in-place", "0.1", "`edit` ran: `messages` was changed in place, past any reducer."),
         ("approval", "0.2", '`approve` paused with "Send it?", so nothing is merged yet.'),
         ("fork", "1.0", '`update_state` wrote as `outline`: `tone` was replaced with "playful".'),
@@ -42,6 +42,7 @@ def test_a_step_that_wrote_nothing_has_a_row(run):
 @pytest.mark.parametrize(
     ("name", "edges"),
     [
+        ("redact-number", [[], *[[(START, "redact"), ("redact", END)]] * 2]),
         ("command-goto", [[], [(START, "judge")], [("judge", "publish"), ("publish", END)]]),
         (
             "approval",
@@ -88,3 +89,14 @@ def test_a_subgraph_takes_the_time_of_its_steps(run):
 )
 def test_a_failure_is_placed_at_its_field(run, scenario, path):
     assert [problem.path for problem in place_failures(scenario, generate(scenario), run(scenario))] == [path]
+
+
+def test_a_shortened_document_shows_its_text(run_script):
+    trace = run_script(
+        "from langchain_core.documents import Document\n"
+        "from langgraph.graph import StateGraph\n"
+        "builder = StateGraph(list).add_node('a', lambda _: [Document('Bees dance.', metadata={'n': 1})])\n"
+        "builder.set_entry_point('a').compile().invoke([])"
+    )
+    timeline = Timeline(trace)
+    assert timeline.printer.show(*trace.runs[0].state.values(), 45).startswith('[Document(page_content="Bees')

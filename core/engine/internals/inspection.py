@@ -105,8 +105,8 @@ def spy_on_reducer(
 def refused_key(error: BaseException) -> str | None:
     """The key whose reducer `StateGraph` would not take."""
     frames = {frame.f_code.co_name: frame for frame, _ in traceback.walk_tb(error.__traceback__)}
-    if "_is_field_binop" in frames:
+    if {"_is_field_binop", "_get_channel"} <= frames.keys():
         return str(frames["_get_channel"].f_locals["name"])
-    if "already exists with a different type" in str(error):
+    if "_add_schema" in frames and "already exists with a different type" in str(error):
         return str(frames["_add_schema"].f_locals["key"])
     return None
