@@ -10,7 +10,7 @@ from core.engine.processes import shared_launcher
 
 from . import assets
 from .session import Session
-from .tuning import tune_process
+from .tuning import collect_now_and_then, tune_process
 from .visit import Page, respond
 
 _PAGES = {"app.py": "Playground"} | {
@@ -48,3 +48,4 @@ def show(page: Page) -> None:
     answer = reply.model_dump_json(exclude_defaults=True) if reply else "null"
     data = f'{{"page":"{page.name}","reply":{answer}}}'
     _component("line")(key=line, data=data.encode(), on_request_change=lambda: None)
+    collect_now_and_then()

@@ -4,10 +4,14 @@ import gc
 import os
 import socket
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 
 import psutil
+
+_COLLECT_EVERY_SECONDS = 60
+_collected_at = time.monotonic()
 
 
 @cache
@@ -18,6 +22,14 @@ def tune_process() -> None:
     # A request gives up the interpreter dozens of times, and waits this long each time behind a long one.
     sys.setswitchinterval(0.0005)
     _send_without_delay()
+
+
+def collect_now_and_then() -> None:
+    """A closed tab's traces sit in reference cycles, which only a full collection frees."""
+    global _collected_at
+    if time.monotonic() - _collected_at > _COLLECT_EVERY_SECONDS:
+        _collected_at = time.monotonic()
+        gc.collect()
 
 
 def _send_without_delay() -> None:

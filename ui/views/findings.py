@@ -59,8 +59,7 @@ def findings_context(visit: Visit, shown: Showing) -> dict[str, Any]:
     except Refused as refusal:  # the server is busy; the timeline still stands
         visit.reply.notice = str(refusal)
         return {"findings": [], "checked": False}
-    cut_short = diagnosis.trace.error is not None and diagnosis.trace.error.limit
     return {
         "findings": findings,
-        "checked": not cut_short and not shown.trace.failed and bool(shown.trace.runs),
+        "checked": not diagnosis.trace.failed and not shown.trace.failed and bool(shown.trace.runs),
     }
