@@ -72,3 +72,13 @@ def test_on_a_phone_nothing_overflows_and_a_pick_shows_its_tests(new_tab):
     app = new_tab(width=390, height=844).open("Reducers").click("last write wins")
     expect(app.page.locator("#verdict-order")).to_be_in_viewport()
     assert app.page.locator(".rp").evaluate("root => root.scrollWidth") <= 390
+
+
+def test_the_page_fills_the_window_and_a_counter_example_stands_out(bench):
+    failed, passed = bench.page.locator("#verdict-order"), bench.page.locator("#verdict-mutation")
+    expect(passed).to_contain_text("no counter-example in")
+    expect(failed).not_to_have_css(
+        "background-color", passed.evaluate("e => getComputedStyle(e).backgroundColor")
+    )
+    entry = bench.page.locator("#entry").bounding_box()
+    assert entry["x"] > bench.page.viewport_size["width"] / 2
