@@ -41,7 +41,7 @@ OUTPUT = Limit(1, "MB", "What a script prints.")
 TRACE = Limit(40, "MB", "What a worker sends back. Steps hold changes, not whole states.")
 VALUE_DEPTH = Limit(40, "levels", "Nesting recorded of one value. Deeper parts show as `…`.")
 EXACT_WATCH = Limit(200, "containers", "In a larger value, swapping an item for an equal one can go unseen.")
-VALUE_SIZE = Limit(2_000_000, "parts", "One recorded value, counting each item inside it.")
+VALUE_SIZE = Limit(2_000_000, "parts", "One recorded value. Each item, and ten characters, is a part.")
 WORKERS = Limit(8, "workers", "Runs at one time. Long runs drop to the lowest priority.")
 QUEUE = Limit(200, "runs", "Runs waiting for a worker. A whole class can edit at one instant.")
 PROJECT_FILES = Limit(200, "files", "An uploaded project, or a script with the modules that it imports.")
@@ -68,3 +68,8 @@ NODE_SECONDS = Limit(1_000_000, "seconds", "How long a drawn node is said to tak
 FORK_STEP = Limit(
     1_000_000, "super-steps", "The step that a fork goes back to. No drawn thread gets further."
 )
+CELLS = Limit(60_000, "cells", "A timeline: each step's keys or writes, whichever are more.")
+SCRIPT_KEYS = Limit(300, "keys", "One graph of a script.")
+COMPARED = Limit(600_000, "items", "Matched one by one in a timeline. Later rewrites show as replaced whole.")
+DOWNLOAD = Limit(5_000_000, "parts", "A CSV from the page, which repeats each value at every step.")
+EXPORT = Limit(100_000_000, "parts", "CSV or JSON from the command line, for the same reason.")

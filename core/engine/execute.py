@@ -22,7 +22,8 @@ _RESERVE = 4_000_000
 def execute(job: Job, line: IO[bytes]) -> None:
     places, user_modules = Places(), {"__main__"}
     outbox = Outbox(line, Freezer(user_modules=user_modules))
-    stdout, stderr = printed(outbox, "stdout"), printed(outbox, "stderr")
+    # A drawn graph's printing is ours, so a large state must not fail it.
+    stdout, stderr = (printed(outbox, name, may_flood=job.kind == "script") for name in ("stdout", "stderr"))
     recorder = (ProbingRecorder if job.probes else Recorder)(outbox, places)
     random.seed(job.seed)
     # Given back when a script fails, since it may have left no memory for saying so.

@@ -31,8 +31,8 @@ class Outbox:
 
 
 class _Printed(io.RawIOBase):
-    def __init__(self, outbox: Outbox, stream: str) -> None:
-        self._outbox, self._stream = outbox, stream
+    def __init__(self, outbox: Outbox, stream: str, room: int) -> None:
+        self._outbox, self._stream, self._room = outbox, stream, room
 
     def writable(self) -> bool:
         return True
@@ -42,13 +42,14 @@ class _Printed(io.RawIOBase):
         return 1 if self._stream == "stdout" else 2
 
     def write(self, data: Any) -> int:
-        if not self._outbox.muted:
-            text = bytes(data[: 4 * limits.OUTPUT + 4]).decode(errors="replace")
+        if not self._outbox.muted and self._room > 0:
+            text = bytes(data[: self._room]).decode(errors="replace")
+            self._room -= len(data)
             self._outbox.send("print", stream=self._stream, text=text)
         return len(data)
 
 
-def printed(outbox: Outbox, stream: str) -> io.TextIOWrapper:
-    """A stand-in for `sys.stdout` or `sys.stderr`."""
-    raw: Any = _Printed(outbox, stream)
+def printed(outbox: Outbox, stream: str, *, may_flood: bool) -> io.TextIOWrapper:
+    """A stand-in for `sys.stdout` or `sys.stderr`. Only with `may_flood` can it pass the limit on output."""
+    raw: Any = _Printed(outbox, stream, 4 * limits.OUTPUT + 4 if may_flood else limits.OUTPUT // 2)
     return io.TextIOWrapper(raw, encoding="utf-8", errors="replace", newline="\n", line_buffering=True)

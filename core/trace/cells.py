@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from .changes import Edit, Item, Mark, compare, count_items, is_collection, items_of, only_appends
+from .changes import Edit, Item, Mark, count_items, is_collection, items_of, only_appends
 from .model import Step
 from .origins import Origin, Origins
 from .values import Value
@@ -71,8 +71,11 @@ def build_cell(step: Step, key: str, origins: Origins, *, whole: bool = False) -
         held, total = count_items(base), count_items(new)
         skipped = 0 if whole else max(0, held - _UNFOLDED)
         edits = [Edit("kept" if at < held else "added", at, at) for at in range(skipped, total)]
+    elif (compared := origins.compare(base, new)) is not None:
+        edits = compared
     else:
-        edits = compare(base, new)
+        cell.mark, cell.chips = "replaced", [Chip("replaced", None, None, folded=count_items(new))]
+        return cell
     cell.counts = dict(Counter(edit.mark for edit in edits if edit.mark != "kept"))
     if cell.mark == "changed" and not cell.counts:
         cell.mark = "replaced"  # the same items in another order

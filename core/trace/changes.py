@@ -5,11 +5,13 @@ from collections.abc import Hashable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from .. import limits
 from .values import SEQUENCES, Value
 
 Mark = Literal["added", "replaced", "removed", "kept"]
 # Beyond this many pairs, items are matched by equality alone: aligning them is quadratic.
 _ALIGNED_PAIRS = 40_000
+_ALWAYS_COMPARED = 10
 
 
 class Item(NamedTuple):
@@ -86,6 +88,23 @@ def compare(old: Value | None, new: Value | None) -> list[Edit]:
             reached = origin + 1
             edits.append(Edit("kept" if before[origin] == item else "replaced", origin, index))
     return edits + [Edit("removed", index, None) for index in gone]
+
+
+class Comparer:
+    """`compare` for one timeline, whose time it bounds. None: there is no time left for this pair."""
+
+    def __init__(self) -> None:
+        self._items_left = int(limits.COMPARED)
+        self._last: tuple[Value | None, Value | None, list[Edit] | None] = (None, None, [])
+
+    def __call__(self, old: Value | None, new: Value | None) -> list[Edit] | None:
+        # A step with one write asks about the same pair for its origins and for its cell.
+        if old is not self._last[0] or new is not self._last[1]:
+            size = max(count_items(old), count_items(new))
+            affordable = size <= max(self._items_left, _ALWAYS_COMPARED)
+            self._items_left -= size * affordable
+            self._last = (old, new, compare(old, new) if affordable else None)
+        return self._last[2]
 
 
 def _match(before: list[Hashable], after: list[Hashable]) -> dict[int, int]:

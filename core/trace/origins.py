@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .changes import Item, compare, count_items, items_of, only_appends
+from .changes import Comparer, Item, count_items, items_of, only_appends
 from .values import Value
 
 
@@ -17,10 +17,14 @@ class Origin:
     removed_in: int | None = None
 
 
+UNKNOWN = Origin(None, None)
+
+
 class Origins:
     """One key's items, in order. Appending extends `items`; any other change makes a new list."""
 
-    def __init__(self) -> None:
+    def __init__(self, compare: Comparer | None = None) -> None:
+        self.compare = compare or Comparer()
         self.items: list[Origin] = []
         self._value: Value | None = None
 
@@ -31,12 +35,16 @@ class Origins:
         if only_appends(old, value):
             self.items.extend(Origin(node, step) for _ in range(count_items(value) - len(self.items)))
             return
+        edits = self.compare(old, value)
+        if edits is None:
+            self.items = [UNKNOWN] * count_items(value)
+            return
         items = []
-        for mark, old_at, _ in compare(old, value):
+        for mark, old_at, _ in edits:
             if old_at is not None and mark == "kept":
                 items.append(self.items[old_at])
                 continue
-            if old_at is not None and step is not None:
+            if old_at is not None and step is not None and self.items[old_at] is not UNKNOWN:
                 self.items[old_at].removed_by, self.items[old_at].removed_in = node, step
             if mark != "removed":
                 items.append(Origin(node, step))
@@ -50,7 +58,7 @@ class Origins:
             for item in (Item(update), *items_of(update)):
                 writers[item].append(node)
         earlier = list(self.items)  # held, so that their ids stay theirs
-        known = set(map(id, earlier))
+        known = set(map(id, [*earlier, UNKNOWN]))
         self.advance(value, node, step)
         for origin, item in zip(self.items, items_of(value), strict=True):
             if id(origin) not in known and writers[item]:

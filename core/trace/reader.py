@@ -32,7 +32,7 @@ class TraceReader:
         self._open: dict[int, Run] = {}
         self._subruns: dict[tuple[int, str], list[Run]] = {}
         self._printed: dict[str, list[str]] = {"stdout": [], "stderr": []}
-        self._bytes = self._printed_bytes = self._steps = 0
+        self._bytes = self._printed_bytes = self._steps = self._cells = 0
 
     def feed(self, line: bytes) -> None:
         self._bytes += len(line)
@@ -67,6 +67,9 @@ class TraceReader:
 
     def _on_shape(self, **shape: Any) -> None:
         self._trace.shapes.append(Shape.model_validate(shape, context=self._values))
+        if len(self._trace.shapes[-1].keys) > limits.SCRIPT_KEYS:
+            self._trace.shapes.pop()
+            raise OverflowError(f"A graph has more than the limit of {limits.SCRIPT_KEYS.text}.")
 
     def _on_run(self, number: int, shape: int, parent: tuple[int, str] | None, **fields: Any) -> None:
         self._count_step()
@@ -81,7 +84,11 @@ class TraceReader:
 
     def _on_step(self, run: int, step: Any) -> None:
         self._count_step()
-        self._open[run].steps.append(self._step(run, step))
+        merged = self._step(run, step)
+        self._cells += max(len(merged.writes), len(self._open[run].shape.keys))
+        if self._cells > limits.CELLS:
+            raise OverflowError(f"The timeline grew past the limit of {limits.CELLS.text}.")
+        self._open[run].steps.append(merged)
 
     def _on_end(self, run: int, ending: Any, error: Any, unfinished: Any) -> None:
         ended = self._open.pop(run)

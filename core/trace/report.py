@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from .. import limits
 from .failure import Failure
 from .model import Run, Step, Trace
+from .tables import refuse_if_too_large
 from .text import to_json
 from .timeline import subruns
 
 
 def report(trace: Trace) -> dict[str, Any]:
+    refuse_if_too_large((step for run in trace.walk() for step in run.steps), limits.EXPORT)
     memo: dict[int, Any] = {}
     runs: list[dict[str, Any]] = []
     updates = []

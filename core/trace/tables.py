@@ -1,10 +1,13 @@
 """The timeline as text: a terminal table, CSV and Markdown. Users' text stays text in each."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from .. import limits
+from ..errors import Refused
 from .cells import Cell
+from .model import Step
 from .text import node_label
 from .timeline import Row, Timeline
 
@@ -73,7 +76,16 @@ def to_markdown(timeline: Timeline) -> str:
     return frame.to_markdown(index=False, disable_numparse=True) + "\n"
 
 
-def to_csv(timeline: Timeline) -> str:
+def refuse_if_too_large(steps: Iterable[Step], limit: limits.Limit) -> None:
+    if sum(value.size for step in steps for value in step.state.values()) > limit:
+        raise Refused(
+            f"The whole state at every step comes to more than the limit of {limit.text}. "
+            "Markdown shortens long values."
+        )
+
+
+def to_csv(timeline: Timeline, limit: limits.Limit = limits.EXPORT) -> str:
     """Whole values, with an unset key left empty."""
+    refuse_if_too_large((row.step for row in timeline.rows), limit)
     frame = _text_frame(timeline, lambda c: timeline.printer.whole(c.new) if c.new else "", _for_spreadsheet)
     return frame.to_csv(index=False, lineterminator="\n")

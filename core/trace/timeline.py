@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ..scenario.names import END
 from .cells import Cell, build_cell
-from .changes import only_appends
+from .changes import Comparer, only_appends
 from .model import Run, Step, Task, Trace
 from .origins import Origins
 from .text import Printer
@@ -51,8 +51,8 @@ def subruns(step: Step) -> list[tuple[Task, Run]]:
 class _Thread:
     """What carries over from one run on a thread to the next."""
 
-    def __init__(self) -> None:
-        self.origins: dict[str, Origins] = defaultdict(Origins)
+    def __init__(self, compare: Comparer) -> None:
+        self.origins: dict[str, Origins] = defaultdict(lambda: Origins(compare))
         self.arrivals: dict[str, set[str]] = defaultdict(set)
 
 
@@ -64,11 +64,12 @@ class Timeline:
         self.printer = Printer()
         self.sections: list[Section] = []
         self._whole = whole
+        self._compare = Comparer()
         self._keys: dict[str, None] = {}
-        threads: dict[str, _Thread] = defaultdict(_Thread)
+        threads: dict[str, _Thread] = defaultdict(lambda: _Thread(self._compare))
         for index in range(len(trace.runs)) if only is None else only:
             run = trace.runs[index]
-            thread = _Thread() if run.thread is None else threads[run.thread]
+            thread = _Thread(self._compare) if run.thread is None else threads[run.thread]
             self.sections.append(Section(index, run, self._rows(run, str(index), (), thread)))
         self.keys = list(self._keys)
         self.rows = [row for section in self.sections for row in section.rows]
@@ -104,7 +105,9 @@ class Timeline:
             row = Row(address, run, step, inside, cells, _edges_taken(step, run, thread, exits))
             rows.append(row)
             for number, (task, inner) in enumerate(subruns(step)):
-                inner_rows = self._rows(inner, f"{address}.{number}", (*inside, task.node), _Thread())
+                inner_rows = self._rows(
+                    inner, f"{address}.{number}", (*inside, task.node), _Thread(self._compare)
+                )
                 row.children += [child for child in inner_rows if child.run is inner]
                 rows += inner_rows
         return rows

@@ -28,7 +28,7 @@ class Value:
         self.kind: Kind = kind
         self.data = data
         self.length: int = len(parts)
-        self.size: int = 1 + sum(part.size for part in parts) + (len(data) // 50 if type(data) is str else 0)
+        self.size: int = 1 + sum(part.size for part in parts) + (len(data) // 10 if type(data) is str else 0)
         self.depth: int = 1 + max((part.depth for part in parts), default=0)
         self._hash: int | None = None
         self._shared: list[Value] = parts

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
+from core import limits
 from core.engine.documents import job_for
 from core.errors import Refused
 from core.scenario.files import dumps
@@ -104,7 +105,7 @@ _FORMATS: dict[str, tuple[str, Callable[[Showing], str]]] = {
     "scenario": ("json", lambda shown: dumps(shown.document)),
     "python": ("py", _python),
     # The byte-order mark tells Excel that it is UTF-8.
-    "csv": ("csv", lambda shown: "\ufeff" + to_csv(shown.timeline)),
+    "csv": ("csv", lambda shown: "\ufeff" + to_csv(shown.timeline, limits.DOWNLOAD)),
     "markdown": ("md", lambda shown: to_markdown(shown.timeline)),
     "html": ("html", _html),
     "svg": ("svg", lambda shown: to_svg(to_dot(shown.shapes))),

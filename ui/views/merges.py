@@ -12,6 +12,8 @@ from .values import ValueHtml
 
 _WIDTH = 46
 _MOST_ITEMS = 2
+# Longer values are only counted here; the timeline's cell has their changes.
+_COMPARED_PARTS = 400
 
 
 def _is_conversation(value: Value | None) -> bool:
@@ -22,12 +24,12 @@ def merge_columns(values: ValueHtml, old: Value | None, update: Value, result: V
     gone: list[Item] = []
     come: list[Item] = []
     if old and result and is_collection(old) and is_collection(result):
-        if not only_appends(old, result):
+        if only_appends(old, result):
+            come = items_of(result, max(count_items(old), count_items(result) - _MOST_ITEMS))
+        elif old.length + result.length <= _COMPARED_PARTS:
             edits = [edit for edit in compare(old, result) if edit.mark != "kept"]
             gone = [items_of(old, at, at + 1)[0] for _, at, _ in edits if at is not None]
             come = [items_of(result, at, at + 1)[0] for _, _, at in edits if at is not None]
-        else:
-            come = items_of(result, max(count_items(old), count_items(result) - _MOST_ITEMS))
     return [
         _column(values, old, gone),
         _column(values, update, items_of(update, 0, _MOST_ITEMS)),

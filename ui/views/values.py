@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from core.trace.cells import Cell, Chip
 from core.trace.changes import is_collection
-from core.trace.origins import Origin
+from core.trace.origins import UNKNOWN, Origin
 from core.trace.text import Printer, clipped, is_stand_in, message_text, node_label
 from core.trace.values import Value
 
@@ -21,6 +21,8 @@ _EMPTY = {"list": "[]", "tuple": "()", "set": "set()", "dict": "{}"}
 
 
 def _origin_text(origin: Origin | None) -> str:
+    if origin is UNKNOWN:
+        return "This run is too large to follow every item."
     if origin is None or origin.step is None:
         return "Already there when this run began."
 
