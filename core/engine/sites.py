@@ -62,6 +62,32 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(child)
 
 
+def _looped_over(target: ast.expr, source: ast.expr) -> tuple[str, ast.expr] | None:
+    """The name that a loop gives each item, and the collection that the items come from."""
+    match target, source:
+        case ast.Name(id=name), _:
+            return name, source
+        case ast.Tuple(elts=[_, item]), ast.Call(func=ast.Name(id="enumerate"), args=[inner, *_]):
+            return _looped_over(item, inner)
+        case ast.Tuple(elts=[item, *_]), ast.Call(func=ast.Name(id="zip"), args=[inner, *_]):
+            return _looped_over(item, inner)
+    return None
+
+
+def _collected(loop: ast.For, item: str) -> Iterator[str]:
+    """The locals that a loop adds its item to, unless it gives that name to something else."""
+    inside = [node for line in loop.body for node in ast.walk(line)]
+    if any(is_name(node, item) and isinstance(getattr(node, "ctx", None), ast.Store) for node in inside):
+        return
+    for node in inside:
+        match node:
+            case (
+                ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "add"), args=[added])
+                | ast.AugAssign(target=ast.Name(id=name), value=ast.List(elts=[added]))
+            ) if is_name(added, item):
+                yield name
+
+
 class NodeSource:
     def __init__(self, function: Function) -> None:
         self.function = function
@@ -70,6 +96,8 @@ class NodeSource:
         self.nodes = list(_own_nodes(function))
         self._assigned: dict[str, list[ast.expr]] = defaultdict(list)
         self._stores: dict[str, list[Written]] = defaultdict(list)
+        # For a local that a loop fills, what its items are picked from.
+        self._picked_from: dict[str, list[ast.expr]] = defaultdict(list)
         # Locals that are changed, or handed to a call that may change them. Their first value says little.
         self._edited: set[str] = set()
         self._passed: set[str] = set()
@@ -94,6 +122,9 @@ class NodeSource:
                     self._edited.add(name)
                 if method in ("update", "extend") and args:
                     self._assigned[name].append(args[0])
+            case ast.For(target=target, iter=source) if looped := _looped_over(target, source):
+                for name in _collected(node, looped[0]):
+                    self._picked_from[name].append(looped[1])
             case ast.Call(args=args) if called_name(node) not in ("len", "print"):
                 self._passed.update(arg.id for arg in args if isinstance(arg, ast.Name))
 
@@ -173,7 +204,7 @@ class NodeSource:
         parts: list[ast.expr] = []
         match node:
             case ast.Name(id=name) if name not in seen:
-                parts, seen = self._assigned[name], seen | {name}
+                parts, seen = self._assigned[name] + self._picked_from[name], seen | {name}
             case (
                 ast.BinOp(left=left, op=ast.Add() | ast.BitOr(), right=right)
                 | ast.IfExp(body=left, orelse=right)
@@ -192,8 +223,11 @@ class NodeSource:
                 parts = [value for name, value in zip(keys, values, strict=True) if name is None]
             case ast.JoinedStr(values=values):
                 parts = [part.value for part in values if isinstance(part, ast.FormattedValue)]
-            case ast.ListComp(elt=ast.Name(id=name), generators=[loop]) if is_name(loop.target, name):
-                parts = [loop.iter]
+            case ast.ListComp(elt=ast.Name(id=name), generators=[loop]):
+                looped = _looped_over(loop.target, loop.iter)
+                parts = [looped[1]] if looped and looped[0] == name else []
+            case ast.Call(func=ast.Name(id="filter"), args=[_, inner]):
+                parts = [inner]
             case ast.Call(args=args) if called_name(node) in _COPIERS:
                 parts = args[:1] or ([node.func.value] if isinstance(node.func, ast.Attribute) else [])
         return any(self.carries(part, key, seen) for part in parts)

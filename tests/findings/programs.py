@@ -180,6 +180,26 @@ FAULTY = {
         line(Log, sift).compile().invoke({"log": [1, 2, 3]})
     """,
     ),
+    "a loop that keeps one item": (
+        "echoed-state",
+        """
+        def sift(state):
+            kept = []
+            for place, number in enumerate(state["log"]):
+                if place == 1:
+                    kept.append(number)
+            return {"log": kept}  # here
+        line(Log, sift).compile().invoke({"log": [1, 2, 3]})
+    """,
+    ),
+    "the built-in filter": (
+        "echoed-state",
+        """
+        def sift(state):
+            return {"log": list(filter(None, state["log"]))}  # here
+        line(Log, sift).compile().invoke({"log": [0, 2]})
+    """,
+    ),
     "a handoff to the parent": (
         "echoed-state",
         """
@@ -456,6 +476,15 @@ FAULTY = {
 }
 
 HEALTHY = {
+    "a loop over the list that adds something made from an item": """
+        def double(state):
+            made = []
+            for number in state["log"][:1]:
+                number = number * 2
+                made.append(number)
+            return {"log": made}
+        line(Log, double).compile().invoke({"log": [1, 2]})
+    """,
     "a retry that replaces its own dict": """
         class State(TypedDict):
             reply: dict
