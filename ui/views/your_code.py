@@ -5,7 +5,7 @@ from typing import Any
 from core import limits
 from core.engine.pool import shared_pool
 from core.scenario.model import File, Project
-from core.scripts import BadScript, find_secrets, missing_lines
+from core.scripts import BadScript, find_secrets, install_advice, missing_lines
 from core.trace.choosing import choose_graph, graph_choices
 from core.trace.failure import Failure, Place
 from core.trace.text import clipped, listed, plural
@@ -90,6 +90,7 @@ def _render(visit: Visit) -> str:
         keep_diagram=visit.reply.stale,
         errors=_errors(shown),
         missing=missing_lines(project, shown.trace) if shown.work else [],
+        advice=install_advice(shown.trace),
         output=clipped(shown.trace.stdout + shown.trace.stderr, limits.SHOWN_TEXT),
         graphs=_graph_options(shown),
         graph=str(chosen.graph) if chosen else "",

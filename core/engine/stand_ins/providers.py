@@ -13,16 +13,14 @@ _PROVIDERS = (
     *("ollama", "openai", "openrouter", "perplexity", "together", "upstage", "xai"),
     *("community.chat_models", "community.llms"),
 )
-# Names that the `langchain` package only passes on from these modules.
+# Modules that tutorials still import, which only passed on names from these.
 _PASSED_ON = {
-    "langchain.messages": ("langchain_core.messages",),
     "langchain.prompts": ("langchain_core.prompts",),
     "langchain.schema": (
         "langchain_core.messages",
         "langchain_core.documents",
         "langchain_core.output_parsers",
     ),
-    "langchain.tools": ("langchain_core.tools", "langgraph.prebuilt"),
 }
 _EMBEDDING_SIZE = 64
 
@@ -45,7 +43,7 @@ def stand_in_for_models(replies: tuple[str, ...], tell: Tell) -> None:
     replace(
         {f"langchain_{provider}.": lookup for provider in _PROVIDERS} | {"langchain.chat_models.": lookup}
     )
-    supply({"langchain": nothing, "langchain_community": nothing})
+    supply({"langchain_community": nothing})
     supply({name: drawn_from(*modules) for name, modules in _PASSED_ON.items()})
 
 
