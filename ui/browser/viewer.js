@@ -185,7 +185,7 @@ export class Viewer {
   #key(event) {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || !this.table?.isConnected) return;
-    if (target.closest?.("input, textarea, select, dialog, code-editor")) return;
+    if (target.closest?.("input, textarea, select, dialog[open], code-editor")) return;
     const presenting = this.root.classList.contains("presenting");
     const inTable = target.closest?.("#rows, #stepper");
     let where = { ArrowLeft: "previous", ArrowRight: "next" }[key];
