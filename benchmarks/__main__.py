@@ -2,12 +2,10 @@
 
 import argparse
 import platform
-from contextlib import ExitStack
 
 import psutil
 
 from . import crowd, features, growth, page, recorder, replicas
-from .peer import Peer
 
 SECTIONS = {
     "page": page.measure,
@@ -31,10 +29,8 @@ def main():
     print(f"{psutil.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}\n")
     print("| Work | Ours | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
     for name in options.sections or SECTIONS:
-        with ExitStack() as stack:
-            options.new_peer = lambda stack=stack: stack.enter_context(Peer())
-            for row in SECTIONS[name](options):
-                print(f"| {' | '.join(row)} |", flush=True)
+        for row in SECTIONS[name](options):
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":

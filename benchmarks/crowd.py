@@ -12,6 +12,7 @@ import psutil
 from tests.browser.driver import served
 
 from .client import Tab
+from .peer import Peer
 from .rows import ms, p95, timed, verdict, within
 from .workloads import endless, five_nodes
 
@@ -62,8 +63,7 @@ async def _beside_endless_loops(url):
 
 
 def measure(options):
-    peer = options.new_peer()
-    with ThreadPoolExecutor(_CLASS) as clients:
+    with Peer() as peer, ThreadPoolExecutor(_CLASS) as clients:
         theirs = [wait for _ in range(5) for wait in clients.map(timed, [peer.history] * _CLASS)]
     with served() as (url, _):
         ours = asyncio.run(_at_one_instant(url))

@@ -2,18 +2,23 @@
 
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
+from core.lessons.course import lessons
 from core.scenario.edits import put
 from core.scenario.files import dumps
 from core.scenario.generate import generate
 from core.scenario.links import pack
 from core.scenario.model import File, Project
+from core.workshop.bench import opening
 from tests.browser.driver import COMMAND, ROOT
 from ui.protocol import Request
 from ui.session import Session
+from ui.views.lessons import LESSONS
 from ui.views.playground import PLAYGROUND
+from ui.views.reducers import REDUCERS_PAGE
 from ui.views.your_code import YOUR_CODE
 from ui.visit import respond
 
@@ -70,9 +75,36 @@ def _row(work, measure_with):
     return f"{work}, 700 steps", ms(large), f"5 nodes: {ms(small)}", f"{large / small:.1f}x", "", ""
 
 
+def _reducers(items, *actions):
+    bench = replace(opening("list"), start=f"list(range({items}))")
+    session, fragment = Session(), pack(bench.scenario())
+    if actions:
+        ask(REDUCERS_PAGE, fragment=fragment, session=session)
+    return timed(lambda: ask(REDUCERS_PAGE, *actions, fragment=fragment, session=session))
+
+
+def _other_pages():
+    for work, actions in (("Reducers table", []), ("Reducer tests", [["look_for_counter_examples"]])):
+        small, large = (median(_reducers(items + n, *actions) for n in range(3)) for items in (2, 2_000))
+        yield f"{work}, 2,000 items", ms(large), f"2 items: {ms(small)}", f"{large / small:.1f}x", "", ""
+    for part in ("predict", "repair"):
+        opened = [["open", f"lesson={name}&part={part}"] for name in lessons()]
+        times = [timed(lambda action=action: ask(LESSONS, action)) for action in opened]
+        slowest, usual = max(times), median(times)
+        yield (
+            f"Slowest lesson, {part}",
+            ms(slowest),
+            f"median: {ms(usual)}",
+            f"{slowest / usual:.1f}x",
+            "",
+            "",
+        )
+
+
 def measure(options):
     yield _row("Run as a script", _script)
     for work, steps in _FEATURES.items():
         yield _row(work, lambda make, steps=steps: _feature(make, *steps))
+    yield from _other_pages()
     for words in _COMMANDS:
         yield _row(f"`{words}`", lambda make, words=words: _command(make, words))

@@ -10,6 +10,7 @@ from core.scenario.generate import generate
 from core.scenario.links import make_link
 from tests.browser.driver import App, chromium, served
 
+from .peer import Peer
 from .rows import ms, sooner, verdict, within
 from .workloads import five_nodes, string_loop
 
@@ -38,7 +39,7 @@ _STEP = f"""async () => {{
     return (performance.now() - started) / 1000;
 }}"""
 _FRAME = 1 / 60
-_REPEATS = 9
+_REPEATS = 15
 
 
 def quiet(app):
@@ -103,10 +104,10 @@ def _opening(browser, url):
 
 
 def measure(options):
-    peer = options.new_peer()
-    edit = median(
-        peer.edit(five_nodes(reducer)) for reducer in ("unique", "add", "append_safe", "sorted", "add")
-    )
+    with Peer() as peer:
+        edit = median(
+            peer.edit(five_nodes(name)) for name in ("unique", "add", "append_safe", "sorted", "add")
+        )
     with chromium() as browser:
         yield sooner(
             "Start to first result",

@@ -16,8 +16,8 @@ from .layout import layout_for
 from .model import EdgeShape, NodeShape, Run, Shape
 from .text import clipped, node_label
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness, and an indigo.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#7B61C9")
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
 _LABEL_WIDTH = 32
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _graphviz_lock = threading.Lock()  # the C library keeps global state

@@ -1,6 +1,6 @@
 // Steps through a result that Python prepared. Nothing here talks to the server.
-const WINDOW = 30; // rows in the table at once, so that a step of a long run still takes one frame
-const UNFOLDED = 30; // subgraphs start open in a run with at most this many rows
+const WINDOW = 24; // rows in the table at once, so that a step of a long run still takes one frame
+const UNFOLDED = 24; // subgraphs start open in a run with at most this many rows
 const PLAY_MS = 1100;
 
 export class Viewer {
