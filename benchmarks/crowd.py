@@ -1,6 +1,7 @@
 """A class on one server."""
 
 import asyncio
+import multiprocessing
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -47,18 +48,26 @@ async def _steadily(tabs, seconds, every):
     return waits, errors
 
 
+async def _spin(url):
+    hog = await Tab(url).open()
+    while True:
+        await hog.edit(endless())
+
+
+def _hog(url):
+    asyncio.run(_spin(url))
+
+
 async def _beside_endless_loops(url):
-    hog, *tabs = await _tabs(url, 1 + _CLASS)
-
-    async def spin():
-        while True:
-            await hog.edit(endless())
-
+    tabs = await _tabs(url, _CLASS)
     calm, _ = await _steadily(tabs, 30, 3)
-    spinning = asyncio.create_task(spin())
+    # A process of its own: reading its large replies here would delay the tabs that are being timed.
+    hog = multiprocessing.get_context("spawn").Process(target=_hog, args=(url,), daemon=True)
+    hog.start()
+    await asyncio.sleep(2)
     busy, errors = await _steadily(tabs, 30, 3)
-    assert not errors and not spinning.done(), errors or spinning.exception()
-    spinning.cancel()
+    assert hog.is_alive() and not errors, errors
+    hog.kill()
     return p95(busy), p95(calm)
 
 
