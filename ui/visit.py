@@ -61,6 +61,14 @@ class Visit:
         self.line: int | None = None
         # What one part of answering leaves for a later part.
         self.memo: dict[str, Any] = {}
+        self._packed: tuple[Document, str] | None = None
+
+    @property
+    def packed(self) -> str:
+        """The document as a link holds it, compressed once however often it is asked for."""
+        if self._packed is None or self._packed[0] is not self.document:
+            self._packed = self.document, links.pack(self.document)
+        return self._packed[1]
 
     @property
     def scenario(self) -> Scenario:
@@ -106,7 +114,7 @@ def _apply(visit: Visit, event: Event) -> None:
     try:
         _checked(visit.page.actions[event.do[0]])(visit, *event.do[1:])
         if visit.document is not before[0]:
-            links.pack(visit.document)  # refuses what could not be kept
+            _ = visit.packed  # refuses what could not be kept
         return
     except Refused as refusal:
         message = str(refusal)
@@ -131,7 +139,7 @@ def _answer(visit: Visit) -> None:
     for event in visit.request.events:
         _apply(visit, event)
     visit.reply.html = visit.page.render(visit)
-    visit.reply.fragment = links.fragment(links.pack(visit.document), visit.options)
+    visit.reply.fragment = links.fragment(visit.packed, visit.options)
     if len(visit.reply.fragment) > limits.LINK:
         visit.reply.linkable = False
         if visit.reply.fragment.partition("&")[0] != visit.request.fragment.partition("&")[0]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from ..engine.documents import job_for
+from ..engine.documents import python_of
 from ..errors import Refused
 from ..scenario import examples as bundled
 from ..scenario.files import dumps
 from ..scenario.links import DEFAULT_BASE, make_link
 from ..scenario.model import Document, Project, Scenario
-from ..scripts import as_python, find_secrets
+from ..scripts import find_secrets
 from ..trace.choosing import choose_graph, shapes_of
 from ..trace.diagram import Shapes, drawn_shapes, to_dot, to_svg
 from .check import check
@@ -29,10 +29,7 @@ def export(source: str, format: str) -> int:
     if format == "scenario":
         print(dumps(document), end="")
     elif format == "python":
-        print(
-            as_python(document) if isinstance(document, Project) else job_for(document).cells[0].source,
-            end="",
-        )
+        print(python_of(document), end="")
     else:
         dot = to_dot(_shapes(document))
         print(to_svg(dot) if format == "svg" else dot, end="")

@@ -9,12 +9,10 @@ from ..scenario.generate import generate
 from ..scenario.listing import Problem
 from ..scenario.model import Document, Project, Scenario
 from ..scenario.syntax import BadExpression
-from ..scripts.blocks import BadScript, runnable_program
-from ..scripts.export import input_source, other_files
+from ..scripts.blocks import runnable_program
+from ..scripts.export import as_python, input_source, other_files
 from ..scripts.projects import project_of
 from .job import Cell, Job
-
-__all__ = ["BadScript", "job_for"]
 
 
 def job_for(document: Document) -> Job:
@@ -34,6 +32,11 @@ def job_for(document: Document) -> Job:
         input=input_source(document.input),
         replies=tuple(_reply(text, number) for number, text in enumerate(document.replies, 1)),
     )
+
+
+def python_of(document: Document) -> str:
+    """A script that runs alone."""
+    return as_python(document) if isinstance(document, Project) else job_for(document).cells[0].source
 
 
 def _check_paths(project: Project) -> None:

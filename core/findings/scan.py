@@ -18,10 +18,6 @@ from .model import Hit, Severity
 _VALUE_WIDTH = 60
 
 
-def key_shape(shape: Shape, name: str) -> KeyShape:
-    return next((key for key in shape.keys if key.name == name), KeyShape(name=name, channel=""))
-
-
 def node_shape(shape: Shape, name: str) -> NodeShape:
     return next((node for node in shape.nodes if node.name == name), NodeShape(name=name))
 
@@ -90,7 +86,7 @@ def place_of(row: Row, task: Task, key: str, form: str = "") -> Place | None:
     sites = sorted(sites_of(row, task, key), key=lambda site: (site.form != form, site.form == "empty"))
     if sites:
         return sites[0].place
-    return author_of(row, task).place or key_shape(row.run.shape, key).declaration.place
+    return author_of(row, task).place or row.run.shape.key(key).declaration.place
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +103,7 @@ class Merge:
 
     @property
     def shape(self) -> KeyShape:
-        return key_shape(self.row.run.shape, self.key)
+        return self.row.run.shape.key(self.key)
 
     @property
     def reducer(self) -> str:

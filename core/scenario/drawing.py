@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
 
 from ..errors import Refused
 from .edits import graph_at, update
+from .loops import loop_in
 from .model import Graph, Key, Node, Path, Route, Scenario, Turn
 from .names import END, START, unused_letter
 from .presets import first_condition, first_write
@@ -124,13 +123,8 @@ def make_conditional(scenario: Scenario, path: Path, source: str, target: str) -
 def edge_that_closes_a_loop(scenario: Scenario) -> tuple[Path, str, str] | None:
     """The newest edge of a loop that has no condition anywhere, with the path to its graph."""
     for path, graph in scenario.graphs():
-        order: TopologicalSorter[str] = TopologicalSorter()
-        for source, target in graph.edges:
-            order.add(target, source)
-        try:
-            order.prepare()
-        except CycleError as cycle:
-            return path, *max(pairwise(cycle.args[1]), key=graph.edges.index)
+        if loop := loop_in(graph.edges):
+            return path, *max(loop, key=graph.edges.index)
     return None
 
 

@@ -2,11 +2,11 @@
 
 import pathlib
 from functools import cache
-from graphlib import CycleError, TopologicalSorter
 
 from .. import limits
 from .expressions import Context, may_mutate
 from .listing import Generated, Listing, Problem
+from .loops import loop_in
 from .model import Path, Scenario, Turn
 from .names import START
 from .reducers import MISTAKES, REDUCERS
@@ -59,17 +59,13 @@ def _has_side_effects(scenario: Scenario) -> bool:
 
 def _can_loop(scenario: Scenario) -> bool:
     for _, graph in scenario.graphs():
-        order: TopologicalSorter[str] = TopologicalSorter()
-        for source, target in graph.edges:
-            order.add(target, source)
+        edges = list(graph.edges)
         for route in graph.routes:
             targets = targets_of(route.to)
-            order.add(route.source, *([route.source] if targets.open else []))
-            for target in targets.names:
-                order.add(target, route.source)
-        try:
-            order.prepare()
-        except CycleError:
+            edges += [(route.source, target) for target in targets.names]
+            if targets.open:  # it could lead anywhere, itself included
+                edges.append((route.source, route.source))
+        if loop_in(edges):
             return True
     return False
 

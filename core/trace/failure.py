@@ -20,6 +20,11 @@ class Failure(BaseModel):
     limit: bool = False
 
     @property
+    def never_ended(self) -> bool:
+        """The run was cut off, by our limits or by LangGraph's own."""
+        return self.limit or self.type == "GraphRecursionError"
+
+    @property
     def headline(self) -> str:
         first_line = self.message.partition("\n")[0]
         return f"{self.type}: {first_line[:300]}"

@@ -46,6 +46,10 @@ class Shape(BaseModel):
     # Nodes whose router does not declare where it can lead.
     open_routes: list[str] = Field(default_factory=list)
 
+    def key(self, name: str) -> KeyShape:
+        """A key that the graph lacks has no channel and no reducer."""
+        return next((key for key in self.keys if key.name == name), None) or KeyShape(name=name, channel="")
+
 
 class ModelCall(BaseModel):
     sent: Ref

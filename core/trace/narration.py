@@ -5,7 +5,7 @@ from collections import Counter
 from ..scenario.names import START
 from .cells import Cell
 from .failure import Failure
-from .model import Run, Shape, Step, Write
+from .model import Run, Step, Write
 from .text import Printer, listed, named, plural
 from .timeline import Row
 
@@ -15,10 +15,6 @@ _MOST_EFFECTS = 3
 
 def _sentence(text: str) -> str:
     return text[0].upper() + text[1:] + "."
-
-
-def reducer_of(shape: Shape, key: str) -> str | None:
-    return next((known.reducer for known in shape.keys if known.name == key), None)
 
 
 def _actors(step: Step) -> str:
@@ -67,7 +63,7 @@ def narrate(row: Row, printer: Printer) -> str:
 def _effect(row: Row, key: str, cell: Cell, printer: Printer) -> str:
     writes = row.step.writes_to(key)
     hows = {write.how for write in writes}
-    reducer = f"`{reducer_of(row.run.shape, key)}`"
+    reducer = f"`{row.run.shape.key(key).reducer}`"
     value = printer.show(cell.new, _VALUE_WIDTH)
     if not writes:
         if key in row.step.edited:
@@ -108,7 +104,7 @@ def explain(failure: Failure, run: Run | None, printer: Printer) -> str:
         return "The graph kept looping until its step limit. Give the loop a condition that leads to END."
     if run and step and key and failure.type == "InvalidUpdateError" and len(writes) > 1:
         return _conflict(run, step, key, writes)
-    if run and key and (reducer := reducer_of(run.shape, key)):
+    if run and key and (reducer := run.shape.key(key).reducer):
         write = next((write for write in writes if write.how == "raised"), writes[0] if writes else None)
         update = printer.show(write.update, 60) if write else "the update"
         return _sentence(f"`{reducer}` could not merge {update} from {nodes or 'a node'} into `{key}`")
@@ -129,7 +125,7 @@ def explain(failure: Failure, run: Run | None, printer: Printer) -> str:
 
 
 def _conflict(run: Run, step: Step, key: str, writes: list[Write]) -> str:
-    reducer = reducer_of(run.shape, key)
+    reducer = run.shape.key(key).reducer
     writers = [step.tasks[w.task].node for w in writes if not reducer or w.update.kind == "overwrite"]
     if len(set(writers)) == 1:
         who = f"{plural(len(writers), 'task')} of {named(writers)}"

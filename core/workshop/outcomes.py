@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from ..engine.documents import job_for
+from ..engine.documents import python_of
 from ..engine.job import Job
 from ..scenario.model import Scenario
 from ..trace.failure import Failure
@@ -36,7 +36,7 @@ def answers(trace: Trace) -> list[str]:
 
 
 def batch_job(scenarios: Sequence[Scenario]) -> Job:
-    return job_calling("programs.py", [job_for(scenario).cells[0].source for scenario in scenarios])
+    return job_calling("programs.py", [python_of(scenario) for scenario in scenarios])
 
 
 def read_outcomes(scenarios: Sequence[Scenario], trace: Trace) -> list[Outcome]:

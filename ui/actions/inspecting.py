@@ -6,10 +6,9 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from core import limits
-from core.engine.documents import job_for
+from core.engine.documents import python_of
 from core.errors import Refused
 from core.findings import other_orders
-from core.scenario import links
 from core.scenario.model import Project
 from core.scripts import editor_line
 from core.trace.timeline import Row, Timeline
@@ -69,7 +68,7 @@ def orders(visit: Visit, address: str, key: str) -> None:
 
 @actions
 def python(visit: Visit, line: int = 0) -> None:
-    source = job_for(visit.scenario).cells[0].source
+    source = python_of(visit.scenario)
     highlighted = highlight(source, PythonLexer(), HtmlFormatter(linenos="inline", hl_lines=[line]))
     visit.reply.dialog = render("dialogs/python.html", source=source, highlighted=Markup(highlighted))
 
@@ -126,7 +125,7 @@ def fix(visit: Visit, index: int, number: int, compare: bool) -> None:
 def pin(visit: Visit) -> None:
     showing(visit).timeline  # noqa: B018  refuses a version that has not run
     # An option must not end in `-`, which chat programs would trim.
-    visit.options["vs"] = f"{links.pack(visit.document)}.0"
+    visit.options["vs"] = f"{visit.packed}.0"
     visit.reply.select = {"step": "first"}
 
 

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from markupsafe import Markup
 
 from core import limits
-from core.engine.documents import job_for
+from core.engine.documents import python_of
 from core.errors import Refused
 from core.scenario.files import dumps
 from core.scenario.model import Project, Scenario
-from core.scripts import as_python, find_secrets
+from core.scripts import find_secrets
 from core.trace.diagram import to_dot, to_svg
 from core.trace.tables import to_csv, to_markdown
 
@@ -84,11 +84,6 @@ def show_qr(visit: Visit, link: str, *, asks: bool) -> None:
     visit.reply.dialog = render("dialogs/qr.html", code=Markup(code), link=link, is_local=is_local, asks=asks)
 
 
-def _python(shown: Showing) -> str:
-    document = shown.document
-    return as_python(document) if isinstance(document, Project) else job_for(document).cells[0].source
-
-
 def _html(shown: Showing) -> str:
     return render(
         "standalone.html",
@@ -103,7 +98,7 @@ def _html(shown: Showing) -> str:
 
 _FORMATS: dict[str, tuple[str, Callable[[Showing], str]]] = {
     "scenario": ("json", lambda shown: dumps(shown.document)),
-    "python": ("py", _python),
+    "python": ("py", lambda shown: python_of(shown.document)),
     # The byte-order mark tells Excel that it is UTF-8.
     "csv": ("csv", lambda shown: "\ufeff" + to_csv(shown.timeline, limits.DOWNLOAD)),
     "markdown": ("md", lambda shown: to_markdown(shown.timeline)),

@@ -4,7 +4,6 @@ from typing import Any
 
 from core.errors import Refused
 from core.findings import Diagnosis, Fix, diagnose, offer_fixes
-from core.scenario import links
 
 from ..visit import Visit
 from .showing import Showing
@@ -21,7 +20,7 @@ def diagnosis_of(visit: Visit, shown: Showing) -> Diagnosis:
 
 def _fixes_name(visit: Visit, index: int) -> tuple[object, ...]:
     # A fix holds the whole document, whose notes can change while its job stays the same.
-    return "fixes", index, links.pack(visit.document)
+    return "fixes", index, visit.packed
 
 
 def fixes_for(visit: Visit, shown: Showing, index: int) -> list[Fix]:
@@ -40,7 +39,7 @@ def findings_context(visit: Visit, shown: Showing) -> dict[str, Any]:
     if visit.reply.stale:  # the last findings stay, dimmed, while one of them is being fixed by hand
         return {"findings": None, "checked": False}
     # A run that never ends has one thing wrong with it, which the timeline already says.
-    if work is None or (error and (error.limit or error.type == "GraphRecursionError")):
+    if work is None or (error and error.never_ended):
         return {"findings": [], "checked": False}
     try:
         diagnosis = diagnosis_of(visit, shown) if "findings" in visit.wants else work.ready("diagnosis")

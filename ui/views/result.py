@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.engine.pool import Cancelled
+from core.trace.cells import Cell
 from core.trace.comparison import Pair, align
 from core.trace.narration import describe_run, narrate, why_empty
 from core.trace.timeline import Row, Section, Timeline
@@ -35,11 +36,6 @@ class Result:
 
     def payload(self, key: str) -> dict[str, Any]:
         return _Writer(self).payload(key)
-
-
-def _last_writer(row: Row, key: str) -> str | None:
-    writes = [write for write in row.step.writes if write.key == key and write.how != "dropped"]
-    return row.step.tasks[writes[-1].task].node if writes else None
 
 
 def _conversation(row: Row) -> Value | None:
@@ -118,11 +114,10 @@ class _Writer:
         parts = []
         for column, key in enumerate(self._keys):
             if pair and key in self._split:
-                parts.append(self._cell(pair.pinned, key, column, self._pinned_values, pair, "pinned"))
-            is_present = cells is not None and key in row.cells
-            parts.append(
-                self._cell(row if is_present else None, key, column, values, pair, "blamed" * (key == blamed))
-            )
+                pinned = pair.pinned.cells.get(key) if pair.pinned else None
+                parts.append(self._cell(pair.pinned, pinned, column, self._pinned_values, pair, "pinned"))
+            cell = cells[column] if cells else None
+            parts.append(self._cell(row, cell, column, values, pair, "blamed" * (key == blamed)))
         note = self._note(pair) if pair else ""
         sentence = narrate(row, result.timeline.printer)
         caption = result.captions.get(row.address, "")
@@ -154,11 +149,11 @@ class _Writer:
         return " · ".join(notes)
 
     def _cell(
-        self, row: Row | None, key: str, column: int, values: ValueHtml, pair: Pair | None, extra: str
+        self, row: Row | None, cell: object, column: int, values: ValueHtml, pair: Pair | None, extra: str
     ) -> Any:
-        cell = row.cells.get(key) if row else None
-        if row is None or cell is None:
+        if row is None or not isinstance(cell, Cell):  # the frame has None or NaN for a key that a row lacks
             return self._macros.no_cell()
+        key = self._keys[column]
         if pair and key in pair.differing_keys:
             extra += " differs"
         writes = row.step.writes_to(key)
@@ -168,6 +163,5 @@ class _Writer:
             note = "changed in place"
         else:
             note = "written, no change" if writes and cell.mark == "unchanged" and row.step.number else ""
-        return self._macros.cell(
-            column, f"{cell.mark} {extra}", values.cell(cell, _last_writer(row, key)), note
-        )
+        writers = [row.step.tasks[write.task].node for write in writes if write.how != "dropped"]
+        return self._macros.cell(column, f"{cell.mark} {extra}", values.cell(cell, *writers[-1:]), note)

@@ -79,12 +79,9 @@ class Showing:
 
     def _endless_edge(self) -> tuple[Path, str, str] | None:
         error = self.trace.error
-        never_ended = error is not None and (error.limit or error.type == "GraphRecursionError")
-        return (
-            edge_that_closes_a_loop(self.document)
-            if never_ended and isinstance(self.document, Scenario)
-            else None
-        )
+        if error and error.never_ended and isinstance(self.document, Scenario):
+            return edge_that_closes_a_loop(self.document)
+        return None
 
     def _banner(self) -> str:
         error = self.trace.error
@@ -106,7 +103,7 @@ class Showing:
 def showing(visit: Visit) -> Showing:
     known: Showing | None = visit.memo.get("showing")
     viewed = [visit.options.get(name, "") for name in ("vs", "graph")]
-    key = hashlib.sha256("&".join([links.pack(visit.document), *viewed]).encode()).hexdigest()[:16]
+    key = hashlib.sha256("&".join([visit.packed, *viewed]).encode()).hexdigest()[:16]
     if known is None or known.key != key or known.work is None:
         known = visit.memo["showing"] = Showing(visit.document, key)
         (_run_scenario if isinstance(visit.document, Scenario) else _run_project)(visit, known)

@@ -14,7 +14,6 @@ from ...scenario.presets import EMPTY
 from ...scenario.reducers import REDUCERS
 from ...scenario.syntax import parse, quoted
 from ..model import Hit
-from ..scan import key_shape
 from . import rewrites
 from .case import Case
 from .editor import DROP, Rewrite, Spelling, as_node
@@ -156,7 +155,7 @@ class DrawnEditor:
         for index in reversed(range(len(node.in_place))):
             for key in self._graph.keys:
                 sheet, spelling = self._spelling(case.hits[0], key.name, (*path, "in_place", index))
-                reducer = key_shape(case.row.run.shape, key.name).reducer
+                reducer = case.row.run.shape.key(key.name).reducer
                 written = edits.part_at(scenario, (*path, "writes")).get(key.name, spelling.held)
                 update = rewrites.as_update(sheet.tree.body[0], spelling, reducer)
                 tree = parse(written).tree

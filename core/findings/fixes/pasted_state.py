@@ -8,7 +8,6 @@ from ...scenario.names import is_python_name, unused
 from ...scenario.reducers import REDUCERS
 from ...scenario.syntax import is_name, string_in
 from ...trace.failure import Place
-from ..scan import key_shape
 from .case import Case
 from .pages import Page, Pages
 from .sheet import Splice
@@ -30,7 +29,7 @@ def _without_none(node: ast.expr) -> ast.expr:
 class StateEditor:
     def __init__(self, project: Project, case: Case) -> None:
         self._case, self._pages = case, Pages(project, case.diagnosis.job)
-        self._shape = key_shape(case.row.run.shape, case.key) if case.row else None
+        self._shape = case.row.run.shape.key(case.key) if case.row else None
 
     def _made(self, page: Page, *splices: Splice) -> Project | None:
         return self._pages.changed([(page, splice) for splice in splices])
